@@ -1,0 +1,1 @@
+"""Scored checks and benchmarks."""

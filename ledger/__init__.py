@@ -1,0 +1,1 @@
+"""Workspaces, properties, accounts and the double-entry books."""

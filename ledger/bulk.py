@@ -1,0 +1,102 @@
+"""Set-based reads and writes of rows, with their history. No query is made per row."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection, models
+from django.db.models import QuerySet
+
+from ledger.models import Batch
+from ledger.rows import NEW, Changes, Row
+
+Model = type[models.Model]
+
+
+def load(records: QuerySet[Any], row_type: type[Row]) -> list[Row]:
+    maker: Any = row_type
+    return list(map(maker._make, records.order_by("pk").values_list(*maker._fields)))
+
+
+def reserve_ids(model: Model, count: int) -> list[int]:
+    if not count:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            WITH sequence AS MATERIALIZED (SELECT pg_get_serial_sequence(%s, 'id')::regclass AS name)
+            SELECT nextval(name) FROM sequence, generate_series(1, %s)
+            """,
+            [model._meta.db_table, count],
+        )
+        return [reserved for (reserved,) in cursor.fetchall()]
+
+
+def copy_into(model: Model, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    statement = f"COPY {model._meta.db_table} ({_quoted(columns)}) FROM STDIN"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def id_array(ids: Iterable[int]) -> str:
+    """A `bigint[]` literal: far quicker to send than a list."""
+    return "{" + ",".join(map(str, ids)) + "}"
+
+
+def write(model: Model, changes: Changes[Row], batch: Batch | None) -> None:
+    if changes.removed:
+        removed = [row[0] for row in changes.removed]
+        _record_history(model, removed, "-", batch)
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE id = ANY(%s::bigint[])", [id_array(removed)])
+    if changes.changed:
+        _update(model, changes.changed)
+        _record_history(model, [row[0] for row in changes.changed], "~", batch)
+    if changes.added:
+        _record_history(model, _insert(model, changes.added), "+", batch)
+
+
+def _insert(model: Model, rows: list[Any]) -> list[int]:
+    columns = rows[0]._fields
+    for field in model._meta.fields:
+        if isinstance(field, models.JSONField):
+            rows = [row._replace(**{field.name: json.dumps(getattr(row, field.name))}) for row in rows]
+    if rows[0][0] == NEW:
+        ids = reserve_ids(model, len(rows))
+        rows = [(new_id, *row[1:]) for new_id, row in zip(ids, rows, strict=True)]
+    copy_into(model, columns, rows)
+    return [row[0] for row in rows]
+
+
+def _update(model: Model, rows: list[Any]) -> None:
+    table = model._meta.db_table
+    assignments = ", ".join(f'"{column}" = wanted."{column}"' for column in rows[0]._fields[1:])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""
+            UPDATE {table} SET {assignments}
+            FROM json_populate_recordset(NULL::{table}, %s) wanted
+            WHERE {table}.id = wanted.id AND {table}.id = ANY(%s::bigint[])
+            """,
+            [json.dumps([row._asdict() for row in rows], default=str), id_array(row[0] for row in rows)],
+        )
+
+
+def _record_history(model: Any, ids: list[int], change: str, batch: Batch | None) -> None:
+    columns = _quoted([field.column for field in model._meta.fields])
+    author = [batch.pk, batch.user_id, batch.reason] if batch else [None, None, None]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""
+            INSERT INTO {model.history.model._meta.db_table} ({columns}, history_date, history_type,
+                history_batch_id, history_user_id, history_change_reason)
+            SELECT {columns}, statement_timestamp(), %s, %s, %s, %s FROM {model._meta.db_table}
+            WHERE id = ANY(%s::bigint[])
+            """,
+            [change, *author, id_array(ids)],
+        )
+
+
+def _quoted(columns: Sequence[str]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)

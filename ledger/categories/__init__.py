@@ -1,0 +1,1 @@
+"""Filing transactions under categories."""

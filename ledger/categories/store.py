@@ -1,0 +1,17 @@
+from functools import lru_cache
+
+from ledger import bulk
+from ledger.categories.categorizer import Categorizer, RuleRow
+from ledger.entries import CategoryRow, Chart
+from ledger.models import Rule
+
+
+def load_categorizer(workspace_id: int, chart: Chart) -> Categorizer:
+    rules = bulk.load(Rule.objects.filter(workspace=workspace_id, is_active=True), RuleRow)
+    return _compile(tuple(rules), tuple(chart.categories))
+
+
+@lru_cache(maxsize=8)
+def _compile(rules: tuple[RuleRow, ...], categories: tuple[CategoryRow, ...]) -> Categorizer:
+    # The properties of a workspace share their rules, and so one categorizer and its memory.
+    return Categorizer(rules, {category.slug: category.id for category in categories})

@@ -1,0 +1,98 @@
+"""Transactions as plain values, and the postings that each one calls for."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from ledger.choices import ACCOUNT_FOR_CATEGORY, TransactionStatus
+from ledger.months import month_of
+
+
+class Entry(NamedTuple):
+    """A row of `Transaction`."""
+
+    id: int
+    property_id: int
+    source_id: int
+    batch_id: int
+    status: str
+    date: dt.date
+    amount: Decimal
+    description: str
+    category_id: int
+    rule_id: int | None
+    confidence: str
+    statement_month: dt.date | None
+    source_date: dt.date
+    source_amount: Decimal
+    source_description: str
+    added_late: bool = False
+    deposit_released: Decimal | None = None
+    edited: bool = False
+    categorized_by_person: bool = False
+
+
+class CategoryRow(NamedTuple):
+    id: int
+    slug: str
+    kind: str
+
+
+Leg = tuple[int, int | None, Decimal]  # account, category, amount
+
+
+@dataclass(frozen=True)
+class Chart:
+    """What a plan must know of one property's books."""
+
+    property_id: int
+    categories: list[CategoryRow]
+    account_of_kind: dict[str, int]
+    account_of_source: dict[int, int]
+    start_date: dt.date | None = None
+    closed_months: frozenset[dt.date] = frozenset()
+
+    @cached_property
+    def category_id(self) -> dict[str, int]:
+        return {category.slug: category.id for category in self.categories}
+
+    @cached_property
+    def category_kind(self) -> dict[int, str]:
+        return {category.id: category.kind for category in self.categories}
+
+    @cached_property
+    def _account_of_category(self) -> dict[int, int]:
+        return {row.id: self.account_of_kind[ACCOUNT_FOR_CATEGORY[row.kind]] for row in self.categories}
+
+    def is_closed(self, day: dt.date) -> bool:
+        return bool(self.closed_months) and month_of(day) in self.closed_months
+
+    def is_before_start(self, day: dt.date) -> bool:
+        return self.start_date is not None and day < self.start_date
+
+    def status_on(self, day: dt.date) -> str:
+        return TransactionStatus.BEFORE_START if self.is_before_start(day) else TransactionStatus.POSTED
+
+    def legs(self, entry: Entry) -> Iterator[Leg]:
+        if entry.status != TransactionStatus.POSTED:
+            return
+        yield self.account_of_source[entry.source_id], None, entry.amount
+        category_id, rest = entry.category_id, -entry.amount
+        if entry.deposit_released:
+            deposits = self.category_id["security_deposit"]
+            yield self._account_of_category[deposits], deposits, entry.deposit_released
+            rest -= entry.deposit_released
+            if rest < 0:  # less was returned than was held: the part kept is income
+                category_id = self.category_id["damages"]
+        if rest:
+            yield self._account_of_category[category_id], category_id, rest
+
+
+def needs_reposting(before: Entry, after: Entry) -> bool:
+    return any(
+        getattr(before, name) != getattr(after, name)
+        for name in ("status", "date", "amount", "category_id", "deposit_released")
+    )

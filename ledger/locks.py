@@ -1,0 +1,32 @@
+"""PostgreSQL advisory locks, so that they hold across processes and machines."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from enum import IntEnum
+
+from django.db import Error, connection
+
+
+class Lock(IntEnum):
+    BOOKS = 7301  # by property; the closed-month triggers take it too
+    SOURCE = 7302  # by source, from asking it until its answer is stored
+    SETUP = 7303  # creating workspaces and properties
+    MIGRATE = 7304
+
+
+def lock_until_commit(lock: Lock, key: int = 0) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [lock.value, key])
+
+
+@contextmanager
+def locked(lock: Lock, key: int = 0) -> Iterator[None]:
+    """Hold a lock across transactions."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s, %s)", [lock.value, key])
+    try:
+        yield
+    finally:
+        # A lost connection has released the lock already.
+        with suppress(Error), connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_unlock(%s, %s)", [lock.value, key])

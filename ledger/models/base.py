@@ -1,0 +1,54 @@
+from typing import Any, ClassVar, TypeVar
+
+from django.db import models
+from simple_history.models import HistoricalRecords
+
+from ledger.models.guards import append_only
+
+_Set = TypeVar("_Set")
+_Get = TypeVar("_Get")
+
+
+class MoneyField(models.DecimalField[_Set, _Get]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{**kwargs, "max_digits": 14, "decimal_places": 2})
+
+
+class Scoped(models.Model):
+    """A record that belongs to one workspace. `ledger.scope` reads these two paths."""
+
+    property_path: ClassVar[str | None] = None
+    workspace_path: ClassVar[str] = "workspace"
+
+    class Meta:
+        abstract = True
+
+
+def batch_pointer() -> Any:
+    # Batches are never deleted, so a constraint would only slow every line down.
+    return models.ForeignKey(
+        "ledger.Batch", models.PROTECT, null=True, related_name="+", db_constraint=False, db_index=False
+    )
+
+
+class HistoryRow(models.Model):
+    history_batch = batch_pointer()
+
+    class Meta:
+        abstract = True
+
+
+class History(HistoricalRecords):  # type: ignore[misc]
+    """Append-only history that also names the sync, import or edit behind each change."""
+
+    def __init__(self) -> None:
+        super().__init__(bases=[HistoryRow], history_id_field=models.BigAutoField())
+
+    def copy_fields(self, model: type[models.Model]) -> dict[str, Any]:
+        fields: dict[str, Any] = super().copy_fields(model)
+        for name, field in fields.items():
+            field.db_index = name == "id"  # history is read by record
+        return fields
+
+    def get_meta_options(self, model: type[models.Model]) -> dict[str, Any]:
+        return {**super().get_meta_options(model), "triggers": append_only()}

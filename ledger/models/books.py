@@ -1,0 +1,121 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from ledger.choices import Confidence, TransactionStatus
+from ledger.models.base import History, MoneyField, Scoped, batch_pointer
+from ledger.models.chart import Account, Category, Rule
+from ledger.models.guards import closing_guards, posting_guards, transaction_guards
+from ledger.models.sources import Source
+from ledger.models.tenancy import Property
+
+
+class Transaction(Scoped):
+    """One movement of money, as it stands now. Its postings hold how it got there."""
+
+    property_path = "property"
+
+    property = models.ForeignKey(
+        Property, models.PROTECT, related_name="transactions", verbose_name=_("property"), db_index=False
+    )
+    source = models.ForeignKey(
+        Source, models.PROTECT, related_name="transactions", verbose_name=_("source"), db_index=False
+    )
+    batch = batch_pointer()
+    status = models.CharField(_("status"), max_length=20, choices=TransactionStatus)
+    date = models.DateField(_("date"))
+    amount = MoneyField(_("amount"), help_text=_("Credits are positive and debits negative."))
+    description = models.TextField(_("description"), blank=True)
+    category = models.ForeignKey(
+        Category, models.PROTECT, related_name="transactions", verbose_name=_("category"), db_index=False
+    )
+    rule = models.ForeignKey(
+        Rule, models.PROTECT, null=True, related_name="transactions", verbose_name=_("rule"), db_index=False
+    )
+    confidence = models.CharField(_("confidence"), max_length=10, choices=Confidence)
+    deposit_released = MoneyField(_("security deposit released"), null=True)
+
+    # What the source last said. The fields above differ from these only by a person's edit.
+    statement_month = models.DateField(_("statement"), null=True)
+    source_date = models.DateField(_("date at the source"))
+    source_amount = MoneyField(_("amount at the source"))
+    source_description = models.TextField(_("description at the source"), blank=True)
+    added_late = models.BooleanField(_("added to a finished statement"), default=False)
+
+    edited = models.BooleanField(_("corrected by a person"), default=False)
+    categorized_by_person = models.BooleanField(_("categorized by a person"), default=False)
+    history = History()
+
+    class Meta:
+        verbose_name = _("transaction")
+        verbose_name_plural = _("transactions")
+        indexes = [models.Index(fields=["property", "date"], name="transaction_by_date")]
+        constraints = [models.CheckConstraint(condition=~Q(amount=0), name="transaction_moves_money")]
+        triggers = transaction_guards()
+
+    def __str__(self) -> str:
+        return f"{self.date} {self.description}"
+
+
+class Posting(Scoped):
+    """One side of a transaction. Positive raises an asset or an expense."""
+
+    property_path = "account__property"
+
+    transaction = models.ForeignKey(Transaction, models.PROTECT, related_name="postings")
+    account = models.ForeignKey(
+        Account, models.PROTECT, related_name="postings", verbose_name=_("account"), db_index=False
+    )
+    category = models.ForeignKey(
+        Category, models.PROTECT, null=True, related_name="+", verbose_name=_("category"), db_index=False
+    )
+    date = models.DateField(_("date"))
+    amount = MoneyField(_("amount"))
+    batch = batch_pointer()
+
+    class Meta:
+        verbose_name = _("posting")
+        verbose_name_plural = _("postings")
+        indexes = [models.Index(fields=["account", "date"], name="posting_by_account")]
+        triggers = posting_guards()
+
+    def __str__(self) -> str:
+        return f"{self.date} {self.amount}"
+
+
+class Echo(Scoped):
+    """Another statement's copy of a transaction's line or, with no month, what the line once said."""
+
+    property_path = "source__property"
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="+")
+    transaction = models.ForeignKey(Transaction, models.PROTECT, related_name="echoes")
+    statement_month = models.DateField(_("statement"), null=True)
+    date = models.DateField(_("date"))
+    amount = MoneyField(_("amount"))
+    description = models.TextField(_("description"), blank=True)
+    history = History()
+
+    class Meta:
+        verbose_name = _("other version of the line")
+        verbose_name_plural = _("other versions of the line")
+
+    def __str__(self) -> str:
+        return f"{self.date} {self.description}"
+
+
+class ClosedMonth(Scoped):
+    property_path = "property"
+
+    property = models.ForeignKey(Property, models.PROTECT, related_name="closed_months", db_index=False)
+    month = models.DateField(_("month"))
+    history = History()
+
+    class Meta:
+        verbose_name = _("closed month")
+        verbose_name_plural = _("closed months")
+        constraints = [
+            models.UniqueConstraint(fields=["property", "month"], name="month_closed_once"),
+            models.CheckConstraint(condition=Q(month__day=1), name="month_is_its_first_day"),
+        ]
+        triggers = closing_guards()

@@ -1,0 +1,110 @@
+"""The rules that PostgreSQL enforces, whoever writes.
+
+Inserts are checked once per statement, so that COPY stays fast.
+"""
+
+import pgtrigger
+
+from ledger.locks import Lock
+
+
+def _refuse(name: str, operation: pgtrigger.Operation, level: pgtrigger.Level) -> pgtrigger.Trigger:
+    return pgtrigger.Trigger(
+        name=name,
+        when=pgtrigger.Before,
+        operation=operation,
+        level=level,
+        func="""
+            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME
+                USING ERRCODE = 'restrict_violation';
+        """,
+    )
+
+
+def never_deleted() -> list[pgtrigger.Trigger]:
+    return [
+        _refuse("no_delete", pgtrigger.Delete, pgtrigger.Row),
+        _refuse("no_truncate", pgtrigger.Truncate, pgtrigger.Statement),
+    ]
+
+
+def append_only() -> list[pgtrigger.Trigger]:
+    return [*never_deleted(), _refuse("no_update", pgtrigger.Update, pgtrigger.Row)]
+
+
+def _check_statement(name: str, operation: pgtrigger.Operation, sql: str) -> pgtrigger.Trigger:
+    return pgtrigger.Trigger(
+        name=name,
+        when=pgtrigger.After,
+        operation=operation,
+        level=pgtrigger.Statement,
+        referencing=pgtrigger.Referencing(old="old_rows" if operation is pgtrigger.Update else None, new="new_rows"),
+        declare=[("fault", "RECORD")],
+        func=f"{sql} RETURN NULL;",
+    )
+
+
+def _refuse_closed_months(days: str) -> str:
+    """`days` selects the (property_id, date) pairs written. The lock waits for a close in progress."""
+    return f"""
+        PERFORM pg_advisory_xact_lock_shared({Lock.BOOKS.value}, property_id::int)
+        FROM (SELECT DISTINCT property_id FROM ({days}) days) written;
+        SELECT closed.month INTO fault FROM ({days}) days
+        JOIN ledger_closedmonth closed ON closed.property_id = days.property_id
+            AND days.date >= closed.month AND days.date < closed.month + interval '1 month'
+        LIMIT 1;
+        IF FOUND THEN
+            RAISE EXCEPTION 'The month % is closed', to_char(fault.month, 'YYYY-MM')
+                USING ERRCODE = 'check_violation';
+        END IF;
+    """
+
+
+def transaction_guards() -> list[pgtrigger.Trigger]:
+    new_days = "SELECT property_id, date FROM new_rows"
+    both_days = f"{new_days} UNION ALL SELECT property_id, date FROM old_rows"
+    return [
+        *never_deleted(),
+        pgtrigger.ReadOnly(name="same_property", fields=["property"]),
+        _check_statement("open_month_insert", pgtrigger.Insert, _refuse_closed_months(new_days)),
+        _check_statement("open_month_update", pgtrigger.Update, _refuse_closed_months(both_days)),
+    ]
+
+
+def posting_guards() -> list[pgtrigger.Trigger]:
+    days = """
+        SELECT account.property_id, new_rows.date
+        FROM new_rows JOIN ledger_account account ON account.id = new_rows.account_id
+    """
+    # Balanced by day as well, so that a balance is whole on any date.
+    balanced = """
+        SELECT * INTO fault FROM (
+            SELECT transaction_id, sum(amount) AS total,
+                min(account.property_id) AS lowest, max(account.property_id) AS highest
+            FROM new_rows LEFT JOIN ledger_account account ON account.id = new_rows.account_id
+            GROUP BY transaction_id, date
+        ) posted
+        WHERE total <> 0 OR lowest <> highest
+            OR lowest IS DISTINCT FROM (SELECT property_id FROM ledger_transaction WHERE id = transaction_id)
+        LIMIT 1;
+        IF FOUND THEN
+            RAISE EXCEPTION 'The postings of transaction % must sum to zero, within its property',
+                fault.transaction_id USING ERRCODE = 'check_violation';
+        END IF;
+    """
+    return [
+        *append_only(),
+        _check_statement("balanced", pgtrigger.Insert, balanced),
+        _check_statement("open_month", pgtrigger.Insert, _refuse_closed_months(days)),
+    ]
+
+
+def closing_guards() -> list[pgtrigger.Trigger]:
+    return [
+        pgtrigger.Trigger(
+            name="wait_for_writers",
+            when=pgtrigger.Before,
+            operation=pgtrigger.Insert | pgtrigger.Update,
+            func=f"PERFORM pg_advisory_xact_lock({Lock.BOOKS.value}, NEW.property_id::int); RETURN NEW;",
+        )
+    ]

@@ -1,0 +1,69 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from ledger.choices import BatchKind, BatchStatus, SourceKind
+from ledger.models.base import History, Scoped
+from ledger.models.chart import Account
+from ledger.models.guards import never_deleted
+from ledger.models.tenancy import Property
+
+
+class Source(Scoped):
+    """Where transactions come from, and the account they feed."""
+
+    property_path = "property"
+
+    property = models.ForeignKey(Property, models.PROTECT, related_name="sources", verbose_name=_("property"))
+    account = models.ForeignKey(Account, models.PROTECT, related_name="sources", verbose_name=_("account"))
+    kind = models.CharField(_("kind"), max_length=20, choices=SourceKind)
+    platform = models.CharField(_("platform"), max_length=20, blank=True)
+    address = models.TextField(_("address"), blank=True)
+    remote_id = models.CharField(_("id on the platform"), max_length=200, blank=True)
+    history_start = models.DateField(_("history starts on"), null=True, blank=True)
+    history = History()
+
+    class Meta:
+        verbose_name = _("source")
+        verbose_name_plural = _("sources")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["account"], condition=Q(kind=SourceKind.CONNECTION), name="one_connection_per_account"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} {self.remote_id}".strip()
+
+
+class Batch(Scoped):
+    """One sync, import or edit: who made it, why, and how it ended."""
+
+    property_path = "source__property"
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="batches", verbose_name=_("source"), db_index=False)
+    kind = models.CharField(_("kind"), max_length=10, choices=BatchKind)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("user")
+    )
+    reason = models.TextField(_("reason"))
+    status = models.CharField(_("status"), max_length=20, choices=BatchStatus, default=BatchStatus.RUNNING)
+    started_at = models.DateTimeField(_("started"), default=timezone.now)
+    finished_at = models.DateTimeField(_("finished"), null=True)
+    as_of = models.DateField(_("as of"), null=True)
+    # Earlier than `as_of` when a sync asked for a day that the source had not reached.
+    known_through = models.DateField(null=True)
+    fingerprint = models.TextField(blank=True)
+    counts = models.JSONField(_("counts"), default=dict)
+    error = models.TextField(_("error"), blank=True)
+
+    class Meta:
+        verbose_name = _("run")
+        verbose_name_plural = _("runs")
+        indexes = [models.Index(fields=["source", "id"], name="batch_by_source")]
+        triggers = never_deleted()
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} {self.pk}"

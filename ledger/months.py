@@ -1,0 +1,16 @@
+"""A month is the date of its first day."""
+
+from datetime import date
+
+
+def month_of(day: date) -> date:
+    return day.replace(day=1)
+
+
+def add_months(month: date, count: int) -> date:
+    year, index = divmod(month.year * 12 + month.month - 1 + count, 12)
+    return date(year, index + 1, 1)
+
+
+def month_label(month: date) -> str:
+    return month.isoformat()[:7]

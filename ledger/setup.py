@@ -1,0 +1,92 @@
+"""Creating workspaces, properties and logins."""
+
+import secrets
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from simple_history.utils import bulk_create_with_history
+
+from ledger.categories import starter
+from ledger.choices import ACCOUNT_FOR_CATEGORY, AccountKind, SourceKind
+from ledger.errors import RentalfinError
+from ledger.models import Account, Category, Membership, Property, Rule, Source, Workspace
+
+ACCOUNT_NAMES = {
+    AccountKind.MANAGER: gettext_noop("Held by the manager"),
+    AccountKind.DEPOSITS: gettext_noop("Guests' security deposits"),
+    AccountKind.EQUITY: gettext_noop("Owners' equity"),
+    AccountKind.INCOME: gettext_noop("Income"),
+    AccountKind.EXPENSES: gettext_noop("Expenses"),
+}
+
+# A PMS states only a currency. Where that names one country, it is the best first guess.
+_LOCALE_AND_ZONE = {
+    "BRL": ("pt_BR", "America/Sao_Paulo"),
+    "ARS": ("es_AR", "America/Argentina/Buenos_Aires"),
+    "GBP": ("en_GB", "Europe/London"),
+    "MXN": ("es_MX", "America/Mexico_City"),
+    "USD": ("en_US", "America/New_York"),
+}
+
+
+@transaction.atomic
+def create_workspace(*, slug: str, name: str, is_demo: bool = False) -> Workspace:
+    workspace = Workspace.objects.create(slug=slug, name=name, is_demo=is_demo)
+    categories = {
+        slug: Category(workspace=workspace, slug=slug, name=name, kind=kind)
+        for slug, (name, kind) in starter.CATEGORIES.items()
+    }
+    bulk_create_with_history(list(categories.values()), Category)
+    rules = [
+        Rule(
+            workspace=workspace,
+            position=number * 10,
+            direction=rule.direction,
+            phrases=rule.phrases,
+            category=categories[rule.category],
+            confidence=rule.confidence,
+        )
+        for number, rule in enumerate(starter.RULES, 1)
+    ]
+    bulk_create_with_history(rules, Rule)
+    return workspace
+
+
+@transaction.atomic
+def create_property(*, workspace: Workspace, slug: str, name: str, currency: str) -> Property:
+    locale, time_zone = _LOCALE_AND_ZONE.get(currency, ("en_001", "UTC"))
+    property = Property.objects.create(
+        workspace=workspace, slug=slug, name=name, currency=currency, locale=locale, time_zone=time_zone
+    )
+    kinds = sorted(set(ACCOUNT_FOR_CATEGORY.values()))
+    bulk_create_with_history([Account(property=property, kind=k, name=ACCOUNT_NAMES[k]) for k in kinds], Account)
+    return property
+
+
+@transaction.atomic
+def add_connection(*, property: Property, platform: str, address: str, remote_id: str) -> Source:
+    kind = AccountKind.MANAGER
+    return Source.objects.create(
+        property=property,
+        account=Account.objects.create(property=property, kind=kind, name=ACCOUNT_NAMES[kind]),
+        kind=SourceKind.CONNECTION,
+        platform=platform,
+        address=address,
+        remote_id=remote_id,
+    )
+
+
+@transaction.atomic
+def issue_login(*, workspace: Workspace, username: str) -> str:
+    """Make `username` an accountant of the workspace, and return their new password."""
+    user, created = User.objects.get_or_create(username=username, defaults={"is_staff": True})
+    if created:
+        Membership.objects.create(workspace=workspace, user=user)
+    elif not user.memberships.filter(workspace=workspace).exists():
+        raise RentalfinError(_("The login “%(name)s” belongs to another workspace.") % {"name": username})
+    password = secrets.token_urlsafe(12)
+    user.set_password(password)
+    user.save()
+    return password

@@ -1,0 +1,1 @@
+"""From a source's statements to transactions: one line, one transaction."""

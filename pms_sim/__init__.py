@@ -1,0 +1,1 @@
+"""A simulated PMS with a known truth. It shares no code with the product."""

@@ -1,0 +1,1 @@
+"""An owner's own books for vacation rentals that someone else manages."""

@@ -1,0 +1,3 @@
+from rentalfin.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The HTTP API. The `report` command runs on it too."""

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from rentalfin.api.operations import api
+
+urlpatterns = [path("", api.urls)]

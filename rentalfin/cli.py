@@ -1,0 +1,58 @@
+"""The entry point of `rentalfin` and `manage.py`."""
+
+import os
+import sys
+
+from ledger.errors import RentalfinError
+
+# Django's and django-q2's commands that use the database. Ours prepare it themselves.
+_BORROWED_COMMANDS = {
+    "changepassword",
+    "clearsessions",
+    "createsuperuser",
+    "dbshell",
+    "dumpdata",
+    "migrate",
+    "qcluster",
+    "qinfo",
+    "runserver",
+    "shell",
+    "showmigrations",
+}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "rentalfin.settings"
+    try:
+        _run(sys.argv)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader has left, as `head` does
+        sys.exit(1)
+    except Exception as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(_plain_message(error))
+
+
+def _run(argv: list[str]) -> None:
+    import django
+    from django.core.management import execute_from_command_line
+
+    if argv[1:2] and argv[1] in _BORROWED_COMMANDS and "--help" not in argv:
+        django.setup()
+        from rentalfin.ops.database import prepare_database
+
+        prepare_database(migrate_external=argv[1] == "migrate")
+    execute_from_command_line(argv)
+
+
+def _plain_message(error: Exception) -> str:
+    from django.db import Error as DatabaseError
+
+    if isinstance(error, RentalfinError | OSError):
+        return str(error)
+    if isinstance(error, DatabaseError):
+        return f"Database error: {str(error).strip()}"
+    return f"Unexpected {type(error).__name__}: {error}\nRun again with --traceback for details."

@@ -1,0 +1,1 @@
+"""The accountant's screens, in Django admin."""

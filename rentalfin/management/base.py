@@ -1,0 +1,52 @@
+import datetime as dt
+from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
+
+from django.core.management import BaseCommand
+from django.utils.translation import gettext as _
+
+from rentalfin.ops.database import prepare_database
+
+
+class BooksCommand(BaseCommand):
+    """A command that finds the database ready."""
+
+    requires_system_checks = ()  # they would load the whole admin at every start
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--verbosity",
+        "--version",
+    }
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        prepare_database()
+        return super().execute(*args, **options)
+
+
+def add_workspace_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--workspace", help=_("Act in this workspace instead of the default one."))
+
+
+def day(text: str) -> dt.date:
+    try:
+        parsed = dt.date.fromisoformat(text)
+    except ValueError:
+        parsed = None
+    if not parsed or not 1970 <= parsed.year < 2200:
+        raise ArgumentTypeError(_("“%(text)s” is not a date written YYYY-MM-DD") % {"text": text})
+    return parsed
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(_("“%(text)s” is not a whole number above zero") % {"text": text})
+    return int(text)
+
+
+def port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(_("“%(text)s” is not a port number") % {"text": text})
+    return int(text)

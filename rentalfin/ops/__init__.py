@@ -1,0 +1,1 @@
+"""Running rentalfin: its folder, its database and its processes."""

@@ -1,0 +1,46 @@
+"""Which day a report is for, and how far its data can be trusted."""
+
+import datetime as dt
+from zoneinfo import ZoneInfo
+
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from ledger.choices import APPLIED, BatchStatus, SourceKind
+from ledger.models import Batch, Property, Source
+from rentalfin.reports.base import Freshness
+
+
+def report_day(properties: list[Property], as_of: dt.date | None = None) -> tuple[dt.date, Freshness]:
+    """With no `as_of`, today: at the property, or at its PMS where that is ahead."""
+    runs = Batch.objects.filter(source=OuterRef("pk")).order_by("-pk").values("pk")
+    sources = Source.objects.filter(property__in=properties, kind=SourceKind.CONNECTION).order_by("pk")
+    latest = list(
+        sources.values_list(
+            "property__slug",
+            Subquery(runs.exclude(status=BatchStatus.RUNNING)[:1]),
+            Subquery(runs.filter(status__in=APPLIED)[:1]),
+        )
+    )
+    batches = Batch.objects.in_bulk({pk for _slug, *pks in latest for pk in pks if pk})
+    applied = [batches[pk] for _slug, _last, pk in latest if pk]
+
+    zones = {property.time_zone for property in properties} or {timezone.get_default_timezone_name()}
+    days = [timezone.localdate(timezone=ZoneInfo(zone)) for zone in zones]
+    days += [batch.as_of for batch in applied if batch.as_of]
+    warnings = [f"{slug}: {text}" for slug, last, _applied in latest if (text := _warning(batches.get(last)))]
+    last_sync = min((batch.started_at for batch in applied), default=None)
+    return as_of or max(days), Freshness(last_sync=last_sync, warnings=warnings)
+
+
+def _warning(last: Batch | None) -> str:
+    if last is None:
+        return _("not synced yet.")
+    if last.status == BatchStatus.FAILED:
+        return _("the last sync failed. %(error)s") % {"error": last.error}
+    if last.status == BatchStatus.INTERRUPTED:
+        return _("the last sync was interrupted.")
+    if last.status == BatchStatus.PARTIAL:
+        return _("the last sync held some records back for review.")
+    return ""

@@ -1,0 +1,69 @@
+import datetime as dt
+from collections import defaultdict
+from decimal import Decimal
+
+from django.db.models import Sum
+from django.db.models.functions import TruncMonth
+from pydantic import BaseModel, Field
+
+from ledger.choices import ACCOUNT_FOR_CATEGORY, MONEY_ACCOUNTS, AccountKind
+from ledger.models import Category, Posting, Property
+from ledger.money import ZERO
+from ledger.months import add_months, month_label, month_of
+from rentalfin.reports.base import Money, Report, consistent
+from rentalfin.reports.freshness import report_day
+
+
+class Month(BaseModel):
+    month: str
+    currency: str
+    revenue: Money = Field(default=ZERO, description="Income, less refunds, commission and channel fees.")
+    expenses: Money = ZERO
+    result: Money = ZERO
+    owner_payouts: Money = Field(default=ZERO, description="Paid to the owners. Not an expense.")
+    balance: Money = Field(default=ZERO, description="The accounting balance at the month's end.")
+    revenue_by_category: dict[str, Money] = {}
+    expenses_by_category: dict[str, Money] = {}
+
+
+class Monthly(Report):
+    months: list[Month] = Field(description="Oldest first, and one for each currency.")
+
+
+@consistent
+def monthly(properties: list[Property], as_of: dt.date | None = None, *, months: int = 6) -> Monthly:
+    day, freshness = report_day(properties, as_of)
+    span = [add_months(month_of(day), offset) for offset in range(1 - months, 1)]
+    postings = Posting.objects.filter(account__property__in=properties, date__lte=day)
+    cash = postings.filter(account__kind__in=[*MONEY_ACCOUNTS, AccountKind.DEPOSITS])
+    filed = postings.filter(account__kind__in=set(ACCOUNT_FOR_CATEGORY.values()), date__gte=span[0])
+    categories = Category.objects.filter(workspace__in={p.workspace_id for p in properties}).in_bulk()
+
+    currencies = sorted({property.currency for property in properties})
+    rows = {(month, code): Month(month=month_label(month), currency=code) for month in span for code in currencies}
+    by_category = filed.values_list(TruncMonth("date"), "account__property__currency", "category")
+    for month, currency, category_id, total in by_category.annotate(total=Sum("amount")).order_by("-total"):
+        if total:
+            _file(rows[month, currency], categories[category_id], total)
+
+    moved = cash.filter(date__gte=span[0]).values_list(TruncMonth("date"), "account__property__currency")
+    movement = {(month, currency): total for month, currency, total in moved.annotate(Sum("amount"))}
+    opening = cash.filter(date__lt=span[0]).values_list("account__property__currency").annotate(Sum("amount"))
+    running: dict[str, Decimal] = defaultdict(lambda: ZERO, opening)
+    for (month, currency), row in rows.items():
+        running[currency] += movement.get((month, currency), ZERO)
+        row.balance = running[currency]
+        row.result = row.revenue - row.expenses
+    return Monthly(as_of=day, freshness=freshness, months=list(rows.values()))
+
+
+def _file(row: Month, category: Category, total: Decimal) -> None:
+    account = ACCOUNT_FOR_CATEGORY[category.kind]
+    if account == AccountKind.INCOME:
+        row.revenue -= total
+        row.revenue_by_category[category.slug] = -total
+    elif account == AccountKind.EXPENSES:
+        row.expenses += total
+        row.expenses_by_category[category.slug] = total
+    elif category.slug == "owner_payout":
+        row.owner_payouts += total

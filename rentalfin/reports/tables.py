@@ -1,0 +1,156 @@
+"""Reports as tables for a terminal, made from the same JSON that the API gives."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from rentalfin.reports.formats import number
+
+Json = dict[str, Any]
+Cell = str | int | Decimal | None
+
+_UNLIMITED_WIDTH = 1000
+
+
+def console(stream: Any) -> Console:
+    """Output that goes to a file or a pipe is not wrapped."""
+    return Console(file=stream, highlight=False, width=None if stream.isatty() else _UNLIMITED_WIDTH)
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Others' text, with nothing in it that a terminal or rich would obey."""
+    return Text("".join(character if character.isprintable() else " " for character in text), style=style)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], *, totals: int = 0) -> Table:
+    """Numbers are aligned right and never cut. The last `totals` rows are set apart."""
+    rows = list(rows)
+    result = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=(0, 1, 0, 0))
+    for index, header in enumerate(headers):
+        numeric = any(isinstance(row[index], int | Decimal) for row in rows)
+        result.add_column(header, justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
+    for index, row in enumerate(rows):
+        cells = [number(cell) if isinstance(cell, Decimal) else "" if cell is None else str(cell) for cell in row]
+        result.add_row(*map(plain, cells), style="bold" if index >= len(rows) - totals else None)
+    return result
+
+
+def _balance(report: Json) -> Iterator[RenderableType]:
+    names = ("accounting", "confirmed", "projected", "in_doubt")
+    totals = report["totals"] if len(report["properties"]) > 1 else []
+    yield table(
+        [_("Property"), "", _("Accounting"), _("Confirmed"), _("Projected"), _("In doubt")],
+        (
+            [row.get("property", _("Total")), row["currency"], *(Decimal(row[name]) for name in names)]
+            for row in report["properties"] + totals
+        ),
+        totals=len(totals),
+    )
+    yield _("Accounting: what the books hold on %(day)s.") % {"day": report["as_of"]}
+    yield _("Confirmed: that, plus what guests have paid and the manager has not passed on.")
+    yield _("Projected: that, plus what guests have still to pay for booked stays.")
+    if not report["confirmed_complete"]:
+        yield plain(_("Confirmed is incomplete: a source does not report guest payments."), "yellow")
+    if count := sum(total["open_items"] for total in report["totals"]):
+        yield _("Items waiting for review: %(count)s. See `report review`.") % {"count": count}
+
+
+def _transactions(report: Json) -> Iterator[RenderableType]:
+    yield table(
+        [_("Date"), _("Property"), _("Description"), _("Category"), "", _("Amount")],
+        (
+            [
+                row["date"],
+                row["property"],
+                row["description"],
+                row["category"] + ("" if row["confidence"] == "high" else "?"),
+                row["currency"],
+                Decimal(row["amount"]) * (1 if row["type"] == "credit" else -1),
+            ]
+            for row in report["transactions"]
+        ),
+    )
+    for currency, net in report["net_sums"].items():
+        yield _("Net of all that matched: %(currency)s %(net)s") % {
+            "currency": currency,
+            "net": number(Decimal(net)),
+        }
+
+
+def _reservations(report: Json) -> Iterator[RenderableType]:
+    def status(row: Json) -> str:
+        if row["missing_since"]:
+            return _("missing")
+        return _("duplicate?") if row["possible_duplicate_of"] else str(row["status"])
+
+    names = ("net_value", "paid_by_guest", "passed_on")
+    yield table(
+        [
+            _("Property"),
+            _("Code"),
+            _("Guest"),
+            _("Check-in"),
+            _("Checkout"),
+            _("Status"),
+            "",
+            _("Net"),
+            _("Paid"),
+            _("Passed on"),
+        ],
+        (
+            [
+                *(row[name] for name in ("property", "code", "guest_name", "check_in", "check_out")),
+                status(row),
+                row["currency"],
+                *(Decimal(row[name]) for name in names),
+            ]
+            for row in report["reservations"]
+        ),
+    )
+
+
+def _monthly(report: Json) -> Iterator[RenderableType]:
+    names = ("revenue", "expenses", "result", "owner_payouts", "balance")
+    yield table(
+        [_("Month"), "", _("Revenue"), _("Expenses"), _("Result"), _("To the owners"), _("Balance")],
+        ([row["month"], row["currency"], *(Decimal(row[name]) for name in names)] for row in report["months"]),
+    )
+
+
+def _review(report: Json) -> Iterator[RenderableType]:
+    yield table(
+        [_("Property"), "", _("At stake"), _("Kind"), _("What")],
+        (
+            [row["property"], row["currency"], Decimal(row["amount"]), row["kind"], row["text"]]
+            for row in report["items"]
+        ),
+    )
+
+
+_LAYOUTS: dict[str, Callable[[Json], Iterator[RenderableType]]] = {
+    "balance": _balance,
+    "transactions": _transactions,
+    "reservations": _reservations,
+    "monthly": _monthly,
+    "review": _review,
+}
+
+
+def print_report(name: str, report: Json, stream: Any) -> None:
+    out = console(stream)
+    if name not in _LAYOUTS:
+        out.print_json(data=report)
+        return
+    for part in _LAYOUTS[name](report):
+        out.print(part, markup=False)
+    if report.get("truncated"):
+        out.print(_("Showing %(returned)s of %(total_records)s.") % report, end=" ")
+        out.print(_("For more: --offset %(next_offset)s") % report if report["next_offset"] else "")
+    for warning in report["freshness"]["warnings"]:
+        out.print(plain(warning, "yellow"))

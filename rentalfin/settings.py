@@ -1,0 +1,132 @@
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import django_stubs_ext
+
+from ledger.errors import RentalfinError
+from rentalfin.ops.cluster import Cluster
+from rentalfin.ops.home import home_folder, secret_key
+
+django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
+
+PACKAGE = Path(__file__).resolve().parent
+HOME = home_folder()
+
+SECRET_KEY = secret_key(HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+
+PRIVATE_CLUSTER = None if os.environ.get("DATABASE_URL") else Cluster(HOME)
+_database: Any = PRIVATE_CLUSTER.django_settings() if PRIVATE_CLUSTER else dj_database_url.config()
+if _database["ENGINE"] != "django.db.backends.postgresql":
+    raise RentalfinError("DATABASE_URL must name a PostgreSQL database: postgresql://user:password@host/name")
+# Compiling a query costs more than any of ours takes to run.
+_options = {"connect_timeout": 10, "options": "-c jit=off", **_database.get("OPTIONS", {})}
+# No pool: django-q2 forks, and its workers would share the pool's sockets.
+DATABASES = {"default": {**_database, "OPTIONS": _options, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "rentalfin",
+    "review",
+    "reservations",
+    "ledger",
+    "pms_sim",
+    "unfold.apps.BasicAppConfig",
+    "unfold.contrib.simple_history",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # no discovery: only `rentalfin.desk` adds screens
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_q",
+    "pgtrigger",
+    "simple_history",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "simple_history.middleware.HistoryRequestMiddleware",
+]
+
+ROOT_URLCONF = "rentalfin.urls"
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside the package, where APP_DIRS finds them.
+        "DIRS": [] if (PACKAGE / "templates").exists() else [PACKAGE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = os.environ.get("RENTALFIN_TIME_ZONE") or "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "loggers": {
+        "django.request": {"handlers": ["stderr"], "level": "ERROR"},
+        "django-q": {"handlers": ["stderr"], "level": "WARNING", "propagate": False},
+    },
+}
+
+SIMPLE_HISTORY_DATE_INDEX = False
+SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
+SIMPLE_HISTORY_REVERT_DISABLED = True
+
+# `retry` is a lease counted from dequeue, so it must outlast every task waiting ahead.
+Q_CLUSTER = {
+    "name": "rentalfin",
+    "orm": "default",
+    "workers": 2,
+    "timeout": 600,
+    "retry": 4200,
+    "ack_failures": True,
+    "max_attempts": 1,
+    "catch_up": False,
+    "poll": 1,
+    "log_level": "WARNING",
+}
+
+PMS_TIMEOUT_SECONDS = float(os.environ.get("RENTALFIN_PMS_TIMEOUT") or 20)
+
+UNFOLD = {
+    "SITE_TITLE": "rentalfin",
+    "SITE_HEADER": "rentalfin",
+    "SITE_SYMBOL": "account_balance",
+    "SITE_URL": None,
+    "STYLES": [f"{STATIC_URL}rentalfin/desk.css"],
+    "SIDEBAR": {"navigation": "rentalfin.desk.navigation.sidebar"},
+    "DASHBOARD_CALLBACK": "rentalfin.desk.dashboard.dashboard",
+}

@@ -1,0 +1,1 @@
+"""From a connector's snapshot, through a pure plan, into the books."""

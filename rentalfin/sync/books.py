@@ -1,0 +1,65 @@
+"""One property's books as plain values: loaded, compared with a plan's, and written back."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from django.db.models import Min
+
+from ledger import bulk
+from ledger.doubts import Doubt
+from ledger.entries import Chart, Entry
+from ledger.models import Batch, Echo, Property, Transaction
+from ledger.rows import Changes, diff_by_id, diff_by_key
+from ledger.statements.lines import EchoRow
+from ledger.store import load_chart, post
+from reservations.rows import StayBook
+from reservations.store import StayChanges, diff_stays, load_stays, write_stays
+from review.models import ReviewItem
+from review.queue import ItemRow, plan_queue
+
+
+@dataclass(frozen=True)
+class Books:
+    chart: Chart
+    history_start: dt.date | None
+    entries: list[Entry]
+    echoes: list[EchoRow]
+    stays: StayBook
+    items: list[ItemRow]
+
+
+@dataclass(frozen=True)
+class Plan:
+    entries: Changes[Entry]
+    echoes: Changes[EchoRow]
+    stays: StayChanges
+    items: Changes[ItemRow]
+
+
+def load_books(property: Property) -> Books:
+    """Call with the property's `Lock.BOOKS` held."""
+    entries = bulk.load(Transaction.objects.filter(property=property), Entry)
+    return Books(
+        chart=load_chart(property),
+        history_start=property.sources.aggregate(first=Min("history_start"))["first"],
+        entries=entries,
+        echoes=bulk.load(Echo.objects.filter(source__property=property), EchoRow) if entries else [],
+        stays=load_stays(property.pk),
+        items=bulk.load(ReviewItem.objects.filter(property=property), ItemRow),
+    )
+
+
+def compare(stored: Books, wanted: Books, doubts: list[Doubt], *, answered: bool) -> Plan:
+    return Plan(
+        diff_by_id(stored.entries, wanted.entries),
+        diff_by_key(stored.echoes, wanted.echoes, lambda echo: echo[1:]),
+        diff_stays(stored.stays, wanted.stays),
+        plan_queue(stored.items, doubts, stored.chart.property_id, answered=answered),
+    )
+
+
+def apply(plan: Plan, stored: Books, batch: Batch) -> None:
+    post(plan.entries, stored.entries, stored.chart, batch)
+    bulk.write(Echo, plan.echoes, batch)
+    write_stays(plan.stays, batch)
+    bulk.write(ReviewItem, plan.items, batch)

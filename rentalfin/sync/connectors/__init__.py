@@ -1,0 +1,12 @@
+"""One module for each platform. A `Source` names its platform and address."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from rentalfin.sync.connectors import demo, native
+from rentalfin.sync.snapshot import Connector
+
+PLATFORMS: dict[str, Callable[[str], AbstractContextManager[Connector]]] = {
+    "native": native.connect,
+    "demo": demo.connect,
+}

@@ -1,0 +1,27 @@
+"""The demo's platform: the simulator, served on loopback for as long as a sync needs it."""
+
+import datetime as dt
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rentalfin.sync.connectors import native
+from rentalfin.sync.snapshot import Connector
+
+SEED = 7
+PROPERTIES = 3
+
+
+def address(today: dt.date) -> str:
+    """The first day of the simulated history, which is all that sets one demo apart from another."""
+    return dt.date(today.year - 2, today.month, 1).isoformat()
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Connector]:
+    from pms_sim.generate import generate_world
+    from pms_sim.server import running
+
+    today = dt.datetime.now(dt.UTC).date()
+    world = generate_world(seed=SEED, properties=PROPERTIES, start=dt.date.fromisoformat(address), today=today)
+    with running(world) as server, native.connect(server.url) as connector:
+        yield connector

@@ -1,0 +1,228 @@
+"""The native PMS protocol, described in docs/sync.md."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+from urllib.parse import quote
+
+from django.utils.translation import gettext as _
+
+from ledger.money import ZERO
+from ledger.months import month_label, month_of
+from ledger.statements.lines import Line, Statements, UnreadableLine
+from rentalfin.sync.connectors import fields
+from rentalfin.sync.connectors.fields import MalformedError, if_readable, optional
+from rentalfin.sync.connectors.http import JsonReader, json_reader
+from rentalfin.sync.snapshot import Connector, HeldRecord, Profile, Snapshot
+from reservations.choices import StayStatus
+from reservations.rows import Listing, Record, UnreadableRecord
+from review.kinds import CAUSES
+
+# A property is one home. Matching compares the stays that share a checkout, so their number is bounded.
+MAX_STAYS_PER_CHECKOUT = 200
+
+_STATUSES = frozenset(StayStatus.values)
+_RESERVATION_FIELDS = (
+    "id code guest_name check_in check_out nights gross_value commission net_value channel status booked_at "
+    "observation paid_total payments"
+).split()
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Connector]:
+    with json_reader(address) as reader:
+        yield NativeConnector(reader)
+
+
+class NativeConnector:
+    def __init__(self, reader: JsonReader) -> None:
+        self._reader = reader
+
+    def property_ids(self) -> list[str]:
+        with self._expecting(path := "/properties"):
+            listed = fields.as_list("properties", self._reader.get(path).content)
+            return list(dict.fromkeys(fields.as_id("id", fields.as_object("property", p).get("id")) for p in listed))
+
+    def profile(self, remote_id: str) -> Profile:
+        with self._expecting(path := _path(remote_id, "meta")):
+            meta = fields.as_object("meta", self._reader.get(path).content)
+            currency = fields.as_id("currency", meta.get("currency")).upper()
+            if not re.fullmatch("[A-Z]{3}", currency):
+                raise self._reader.error(path, _("“currency” is not a three-letter code"))
+            return Profile(
+                name=fields.as_text("property", meta.get("property")) or remote_id,
+                currency=currency,
+                today=fields.as_date("as_of", meta.get("as_of")),
+                history_start=fields.as_date("history_start", meta.get("history_start")),
+            )
+
+    def snapshot(self, remote_id: str, profile: Profile, day: dt.date, unless: str) -> Snapshot | None:
+        first, last = month_of(min(profile.history_start, day)), month_of(day)
+        known_stays, known_lines, *_rest = *unless.split(), "", ""
+        stays_path, lines_path = _path(remote_id, "reservations"), _path(remote_id, "statements")
+        stays = self._reader.get(stays_path, {"as_of": str(day)}, known=known_stays)
+        months = {"from": month_label(first), "to": month_label(last), "as_of": str(day)}
+        lines = self._reader.get(lines_path, months, known=known_lines)
+        fingerprint = f"{stays.digest} {lines.digest} {profile.history_start}"
+        if fingerprint == unless:
+            return None
+
+        held: list[HeldRecord] = []
+        with self._expecting(stays_path):
+            listing = _read_listing(fields.as_list("reservations", stays.content), held)
+        with self._expecting(lines_path):
+            statements = _read_statements(fields.as_object("statements", lines.content), first, last, held)
+        for check_out, count in Counter(record.check_out for record in listing.records).most_common(1):
+            if count > MAX_STAYS_PER_CHECKOUT:
+                cause = _("over %(limit)s reservations end on %(day)s")
+                raise self._reader.error(stays_path, cause % {"limit": MAX_STAYS_PER_CHECKOUT, "day": check_out})
+        for index, record in enumerate(listing.records):
+            if record.payments and max(record.payments)[0] > day:
+                listing.records[index] = _without_later_payments(record, day)
+                fingerprint = ""  # tomorrow the same answer may mean more
+        return Snapshot(listing, statements, held, fingerprint)
+
+    @contextmanager
+    def _expecting(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except MalformedError as error:
+            raise self._reader.error(path, CAUSES[error.problem] % {"field": error.field}) from error
+
+
+def _path(remote_id: str, name: str) -> str:
+    return f"/properties/{quote(remote_id, safe='')}/{name}"
+
+
+def _read_listing(items: list[Any], held: list[HeldRecord]) -> Listing:
+    listing = Listing([])
+    for item in items:
+        try:
+            listing.records.append(_read_record(fields.as_object("reservation", item)))
+        except MalformedError as error:
+            # Fields outside the protocol may hold a guest's contact details, which are never stored.
+            known = {k: v for k, v in item.items() if k in _RESERVATION_FIELDS} if isinstance(item, dict) else item
+            net = if_readable(fields.as_rounded, item, "net_value")
+            held.append(HeldRecord(fields.raw_text(known), error.field, error.problem, amount=net))
+            listing.unreadable.append(
+                UnreadableRecord(
+                    if_readable(fields.as_id, item, "id"),
+                    if_readable(fields.as_code, item, "code"),
+                    if_readable(fields.as_date, item, "check_out"),
+                )
+            )
+    return listing
+
+
+def _read_record(item: dict[str, Any]) -> Record:
+    external_id = fields.as_id("id", item.get("id"))
+    status = fields.as_id("status", item.get("status")).lower()
+    if status not in _STATUSES:
+        raise MalformedError("status", "unknown_status")
+    check_in = fields.as_date("check_in", item.get("check_in"))
+    check_out = fields.as_date("check_out", item.get("check_out"))
+    if check_out < check_in:
+        raise MalformedError("check_out", "before_check_in")
+    net = item.get("net_value")
+    paid_total = optional(fields.as_money, item, "paid_total")
+    payments = optional(_read_payments, item, "payments")
+    if paid_total is None and payments is not None:
+        paid_total = sum((amount for _day, amount in payments), ZERO)
+    code = fields.as_code("code", item.get("code"))
+    return Record(
+        external_id,
+        code if any(map(str.isalnum, code)) else "",
+        fields.as_text("guest_name", item.get("guest_name")).strip(),
+        status,
+        check_in,
+        check_out,
+        ZERO if net is None and status != StayStatus.BOOKED else fields.as_money("net_value", net),
+        optional(fields.as_rounded, item, "gross_value"),
+        optional(fields.as_rounded, item, "commission"),
+        fields.as_text("channel", item.get("channel")),
+        fields.as_text("observation", item.get("observation")),
+        optional(fields.as_date, item, "booked_at"),
+        paid_total,
+        payments,
+    )
+
+
+def _read_payments(field: str, value: Any) -> tuple[tuple[dt.date, Decimal], ...]:
+    payments = [fields.as_object(field, item) for item in fields.as_list(field, value)]
+    return tuple(
+        (
+            fields.as_date("payments.date", item.get("date")),
+            fields.as_signed_money("payments.amount", item.get("amount")),
+        )
+        for item in payments
+    )
+
+
+def _without_later_payments(record: Record, day: dt.date) -> Record:
+    """A payment dated after today is a plan, and not yet money."""
+    assert record.payments
+    assert record.paid_total is not None
+    made = tuple(payment for payment in record.payments if payment[0] <= day)
+    counted_ahead = record.paid_total == sum(amount for _day, amount in record.payments)
+    paid_total = sum((amount for _day, amount in made), ZERO) if counted_ahead else record.paid_total
+    return record._replace(payments=made, paid_total=paid_total)
+
+
+def _read_statements(answer: dict[str, Any], first: dt.date, last: dt.date, held: list[HeldRecord]) -> Statements:
+    lines: list[Line] = []
+    unreadable: list[UnreadableLine] = []
+    months = []
+
+    def hold(item: Any, error: MalformedError, line: UnreadableLine) -> None:
+        held.append(HeldRecord(fields.raw_text(item), error.field, error.problem, line.month, line.size))
+        unreadable.append(line)
+
+    for label, statement in sorted(answer.items()):
+        month = None
+        try:
+            months.append(month := fields.as_month("month", label))
+            sides = fields.as_object(label, statement)
+        except MalformedError as error:
+            hold({label: statement}, error, UnreadableLine(month))
+            continue
+        for side, is_credit in (("credits", True), ("debits", False)):
+            try:
+                items = fields.as_list(side, sides.get(side, []))
+            except MalformedError as error:
+                hold({label: {side: sides[side]}}, error, UnreadableLine(month))
+                continue
+            for item in items:
+                try:
+                    lines.append(_read_line(month, fields.as_object("line", item), is_credit))
+                except MalformedError as error:
+                    hold(item, error, _readable_part(month, item))
+    if answer and not months:  # an error object sent with status 200, most likely
+        raise MalformedError(fields.raw_text(next(iter(answer)))[:50].strip('"'), "not_month")
+    return Statements(min([first, *months]), max([last, *months]), lines, unreadable)
+
+
+def _read_line(month: dt.date, item: dict[str, Any], is_credit: bool) -> Line:
+    size = fields.as_positive_money("value", item.get("value"))
+    description = item.get("description")
+    if description is None:
+        raise MalformedError("description", "missing")
+    return Line(
+        month,
+        fields.as_date("date", item.get("date")),
+        size if is_credit else -size,
+        fields.as_text("description", description),
+    )
+
+
+def _readable_part(month: dt.date, item: Any) -> UnreadableLine:
+    size = if_readable(fields.as_rounded, item, "value")
+    return UnreadableLine(
+        month,
+        if_readable(fields.as_date, item, "date"),
+        abs(size) if size else None,
+        if_readable(fields.as_text, item, "description"),
+    )

@@ -1,0 +1,109 @@
+"""Stored books and a snapshot in, changes out. Nothing here reads or writes the database."""
+
+import datetime as dt
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from django.utils.translation import gettext_lazy as _
+
+from ledger.categories.categorizer import unsure_categories
+from ledger.choices import TransactionStatus
+from ledger.doubts import Doubt, evidence
+from ledger.entries import Chart, Entry
+from ledger.money import ZERO
+from ledger.months import add_months, month_of
+from ledger.statements.identity import match_lines
+from ledger.statements.plan import Reading, edits_of_the_past, follow_statements
+from rentalfin.sync.books import Books, Plan, compare
+from rentalfin.sync.snapshot import HeldRecord, Snapshot
+from reservations.follow import Visit, follow_listing
+from reservations.settle import settle
+from review.models import ReviewStatus
+
+
+def plan_sync(stored: Books, snapshot: Snapshot, reading: Reading, visit: Visit) -> Plan:
+    source_id = reading.source_id
+    own = [entry for entry in stored.entries if entry.source_id == source_id]
+    own_echoes = [echo for echo in stored.echoes if echo.source_id == source_id]
+    matching = match_lines(own, own_echoes, snapshot.statements, accept_losses=visit.accept_losses)
+    lines = follow_statements(matching, replace(reading, finished_months=_finished_months(stored, own, visit)))
+    stays, stay_doubts = follow_listing(stored.stays, snapshot.listing, visit)
+    wanted = replace(
+        stored,
+        entries=[entry for entry in stored.entries if entry.source_id != source_id] + lines.entries,
+        echoes=[echo for echo in stored.echoes if echo.source_id != source_id] + lines.echoes,
+        stays=stays,
+    )
+    doubts = [*lines.doubts, *stay_doubts, *_held_doubts(snapshot.held, stored.chart)]
+    return plan_changes(stored, wanted, visit.today, doubts)
+
+
+def plan_changes(stored: Books, wanted: Books, today: dt.date, source_doubts: Sequence[Doubt] | None = None) -> Plan:
+    """Work out all that follows from `wanted`: links, schedules, duplicates and the review queue."""
+    chart = wanted.chart
+    stays, entries, doubts = settle(wanted.stays, wanted.entries, chart, wanted.history_start, today)
+    doubts += source_doubts or ()
+    doubts += edits_of_the_past(entries, wanted.echoes, chart)
+    doubts += unsure_categories(entries, chart)
+    return compare(stored, replace(wanted, entries=entries, stays=stays), doubts, answered=source_doubts is not None)
+
+
+def _finished_months(stored: Books, own: list[Entry], visit: Visit) -> frozenset[dt.date]:
+    """The statements that an earlier sync read whole after they ended. A new line in one alters the past."""
+    seen = {entry.statement_month for entry in own if entry.statement_month}
+    if not seen or not visit.previous_day:
+        return frozenset()
+    partly_read = {
+        item.evidence["month"]
+        for item in stored.items
+        if item.kind == "held_record" and item.status != ReviewStatus.GONE
+    }
+    month, last = min(seen), min(max(seen), add_months(month_of(visit.previous_day), -1))
+    finished = set()
+    while month <= last:
+        if str(month) not in partly_read:
+            finished.add(month)
+        month = add_months(month, 1)
+    return frozenset(finished)
+
+
+def _held_doubts(held: list[HeldRecord], chart: Chart) -> Iterator[Doubt]:
+    seen: Counter[str] = Counter()
+    for record in held:
+        if record.month and chart.is_before_start(add_months(record.month, 1) - dt.timedelta(days=1)):
+            continue
+        digest = hashlib.sha256(f"{record.month}{record.raw}".encode()).hexdigest()[:32]
+        seen[digest] += 1
+        facts = evidence(raw=record.raw, field=record.field, problem=record.problem, month=record.month)
+        yield Doubt("held_record", f"{digest}:{seen[digest]}", abs(record.amount or ZERO), facts)
+
+
+COUNT_LABELS = {
+    "lines_new": _("New lines"),
+    "lines_changed": _("Changed lines"),
+    "lines_withdrawn": _("Voided lines"),
+    "stays_new": _("New stays"),
+    "stays_changed": _("Changed stays"),
+    "payments_new": _("New payments"),
+    "review_raised": _("Raised for review"),
+    "review_closed": _("Closed in review"),
+    "held_back": _("Held back"),
+}
+
+
+def count_changes(plan: Plan) -> dict[str, int]:
+    withdrawn = sum(entry.status == TransactionStatus.VOID for entry in plan.entries.changed)
+    items = plan.items.added + plan.items.changed
+    counts = {
+        "lines_new": len(plan.entries.added),
+        "lines_changed": len(plan.entries.changed) - withdrawn,
+        "lines_withdrawn": withdrawn,
+        "stays_new": len(plan.stays.stays.added),
+        "stays_changed": len(plan.stays.stays.changed),
+        "payments_new": len(plan.stays.payments.added),
+        "review_raised": sum(item.status == ReviewStatus.OPEN for item in items),
+        "review_closed": sum(item.status == ReviewStatus.GONE for item in items),
+    }
+    return {name: count for name, count in counts.items() if count}

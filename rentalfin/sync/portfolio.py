@@ -1,0 +1,68 @@
+"""Syncing many connections, each on its own."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+
+from ledger.choices import BatchStatus, SourceKind
+from ledger.models import Source
+from rentalfin.sync.connectors import PLATFORMS
+from rentalfin.sync.run import held_back_items, sync_source
+from rentalfin.sync.snapshot import Connector
+
+MAX_NOTES = 5
+
+
+@dataclass
+class Outcome:
+    """How one property's sync went, over all the steps of a replay."""
+
+    property: str
+    status: str = BatchStatus.FAILED
+    as_of: dt.date | None = None
+    counts: Counter[str] = field(default_factory=Counter)
+    error: str = ""
+    notes: list[str] = field(default_factory=list)  # the first few records held back, and why
+
+
+class Connectors(ExitStack):
+    """One open connector for each address."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._open: dict[tuple[str, str], Connector] = {}
+
+    def get(self, platform: str, address: str) -> Connector:
+        if (platform, address) not in self._open:
+            self._open[platform, address] = self.enter_context(PLATFORMS[platform](address))
+        return self._open[platform, address]
+
+
+def connections(sources: QuerySet[Source]) -> list[Source]:
+    return list(sources.filter(kind=SourceKind.CONNECTION).select_related("property").order_by("property__slug"))
+
+
+def sync_property(
+    source: Source,
+    connectors: Connectors,
+    *,
+    as_of: dt.date | None = None,
+    step_days: int | None = None,
+    accept_losses: bool = False,
+) -> Iterator[Outcome]:
+    """Yields the same outcome after each step, brought up to date."""
+    outcome = Outcome(source.property.slug)
+    connector = connectors.get(source.platform, source.address)
+    for batch in sync_source(source, connector, as_of=as_of, step_days=step_days, accept_losses=accept_losses):
+        outcome.status, outcome.as_of, outcome.error = batch.status, batch.as_of, batch.error
+        del outcome.counts["held_back"]  # a standing figure, unlike the others
+        outcome.counts.update(batch.counts)
+        outcome.notes = []
+        if batch.status == BatchStatus.PARTIAL:
+            items = held_back_items(source.property_id).order_by("-amount", "pk")[:MAX_NOTES]
+            outcome.notes = [f"{item}. {item.text()}" for item in items]
+        yield outcome

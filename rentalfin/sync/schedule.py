@@ -1,0 +1,49 @@
+"""Syncing on a schedule, through django-q2."""
+
+import datetime as dt
+
+from croniter import croniter
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_q.models import Schedule
+from django_q.tasks import async_task
+
+from ledger.errors import RentalfinError
+from ledger.models import Source
+from rentalfin.sync.portfolio import Connectors, connections, sync_property
+
+DEFAULT_CRON = "0 6,18 * * *"
+_NAME = "sync"
+
+
+def ensure_schedule() -> Schedule:
+    return Schedule.objects.filter(name=_NAME).first() or set_schedule(DEFAULT_CRON)
+
+
+def set_schedule(cron: str) -> Schedule:
+    try:
+        next_run = croniter(cron, timezone.localtime()).get_next(dt.datetime)
+    except ValueError as error:
+        message = _("“%(cron)s” is not a cron expression. Twice a day is “%(default)s”.")
+        raise RentalfinError(message % {"cron": cron, "default": DEFAULT_CRON}) from error
+    values = {
+        "func": f"{__name__}.queue_syncs",
+        "schedule_type": Schedule.CRON,
+        "cron": cron,
+        "next_run": next_run,
+    }
+    return Schedule.objects.update_or_create(name=_NAME, defaults=values)[0]
+
+
+def queue_syncs() -> int:
+    """One task for each connection, so that a slow PMS delays no other."""
+    sources = connections(Source.objects.all())
+    for source in sources:
+        async_task(f"{__name__}.sync_task", source.pk)
+    return len(sources)
+
+
+def sync_task(source_id: int) -> str:
+    with Connectors() as connectors:
+        *_steps, outcome = sync_property(Source.objects.get(pk=source_id), connectors)
+    return str(outcome.status)

@@ -1,0 +1,61 @@
+"""A sync as a terminal shows it: a progress bar, then a summary."""
+
+import sys
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from ledger.choices import BatchStatus
+from ledger.models import Source
+from rentalfin.reports.tables import console, plain, table
+from rentalfin.sync.plan import COUNT_LABELS
+from rentalfin.sync.portfolio import Connectors, Outcome, sync_property
+
+
+def sync_with_progress(sources: list[Source], connectors: Connectors, **options: Any) -> list[Outcome]:
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+    )
+    outcomes = []
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("", total=len(sources))
+        for source in sources:
+            name = plain(source.property.slug)
+            bar.update(task, description=str(name))
+            for outcome in sync_property(source, connectors, **options):
+                bar.update(task, description=f"{name} {outcome.as_of or ''}")
+            outcomes.append(outcome)
+            bar.advance(task)
+    return outcomes
+
+
+def print_outcomes(outcomes: list[Outcome], stream: Any) -> None:
+    shown = ("lines_new", "lines_changed", "lines_withdrawn", "stays_new", "stays_changed", "held_back")
+    out = console(stream)
+    out.print(
+        table(
+            [
+                _("Property"),
+                _("As of"),
+                *(COUNT_LABELS[name].replace(" ", "\n") for name in shown),
+                _("Result"),
+            ],
+            ([o.property, str(o.as_of or ""), *(o.counts[name] for name in shown), _result(o)] for o in outcomes),
+        )
+    )
+    for outcome in outcomes:
+        for note in outcome.notes:
+            out.print(plain(f"{outcome.property}: {note[:400]}", "yellow"))
+    if any(outcome.counts["held_back"] for outcome in outcomes):
+        out.print(_("What was held back waits for review: see `report review`."))
+
+
+def _result(outcome: Outcome) -> str:
+    if outcome.status == BatchStatus.OK:
+        return _("done") if outcome.counts else _("no change")
+    return _("in part") if outcome.status == BatchStatus.PARTIAL else _("failed")

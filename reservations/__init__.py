@@ -1,0 +1,1 @@
+"""Stays, their identity, their installments and the money that belongs to them."""

@@ -1,0 +1,40 @@
+"""Guest payments, which always sum to the paid total that the source last reported."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from ledger.money import ZERO
+from ledger.rows import NEW
+from reservations.rows import PaymentRow, Record, Stay
+
+
+def follow_payments(stay_id: int, stored: list[PaymentRow], record: Record, today: dt.date) -> list[PaymentRow]:
+    if record.paid_total is None:
+        return stored
+    if record.payments is None:
+        dated = [payment for payment in stored if not payment.estimated]
+    else:
+        dated = [PaymentRow(NEW, stay_id, day, amount, estimated=False) for day, amount in record.payments]
+    undated = record.paid_total - sum(payment.amount for payment in dated)
+    if dated and not undated:
+        return dated
+    estimates = [p if p.date <= today else p._replace(date=today) for p in stored if p.estimated]
+    if change := undated - sum(payment.amount for payment in estimates):
+        estimates.append(PaymentRow(NEW, stay_id, today, change, estimated=True))
+    return dated + estimates
+
+
+def paid_by_stay(stays: list[Stay], payments: Iterable[PaymentRow]) -> dict[int, Decimal]:
+    paid: dict[int, Decimal] = defaultdict(lambda: ZERO)
+    for payment in payments:
+        paid[payment.reservation_id] += payment.amount
+    pool_duplicates(paid, [(stay.id, stay.duplicate_of_id) for stay in stays if stay.duplicate_of_id])
+    return paid
+
+
+def pool_duplicates(paid: dict[int, Decimal], pairs: Iterable[tuple[int, int]]) -> None:
+    """A stay and its possible duplicate count once, with the larger of their paid totals."""
+    for duplicate, original in pairs:
+        paid[original] = max(paid.get(original, ZERO), paid.get(duplicate, ZERO))

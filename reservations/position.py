@@ -1,0 +1,26 @@
+"""Where one stay's money stands. The three balances are built from this."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from ledger.money import ZERO
+
+
+class Position(NamedTuple):
+    net: Decimal
+    paid: Decimal = ZERO  # by the guest
+    credited: Decimal = ZERO  # by the statements
+    deducted: Decimal = ZERO  # refunds, commission and fees that name the stay
+
+    @property
+    def passed_on(self) -> Decimal:
+        # A deduction undoes only credits beyond what the guest paid, such as a payout made gross.
+        return self.credited - min(self.deducted, max(ZERO, self.credited - self.paid))
+
+    @property
+    def outstanding(self) -> Decimal:
+        return max(ZERO, self.net - self.passed_on)
+
+    @property
+    def held(self) -> Decimal:
+        return min(self.outstanding, max(ZERO, self.paid - self.passed_on))

@@ -1,0 +1,108 @@
+"""Everything about stays that follows from the books as they stand, with no word from a source."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from ledger.choices import Confidence, TransactionStatus
+from ledger.doubts import Doubt, evidence
+from ledger.entries import Chart, Entry
+from ledger.months import month_of
+from reservations.choices import LinkMethod, StayStatus
+from reservations.deposits import settle_deposits
+from reservations.identity import mark_duplicates
+from reservations.linking import Linker
+from reservations.mentions import Mentions
+from reservations.payments import paid_by_stay
+from reservations.position import Position
+from reservations.rows import LinkRow, Stay, StayBook, stay_facts
+from reservations.schedule import plan_schedules
+
+
+class Settlement(NamedTuple):
+    book: StayBook
+    entries: list[Entry]
+    doubts: list[Doubt]
+
+
+def settle(
+    book: StayBook, entries: list[Entry], chart: Chart, history_start: dt.date | None, today: dt.date
+) -> Settlement:
+    lines_from = _first_day_with_lines(entries, chart, history_start)
+    start = max(lines_from, chart.start_date or lines_from)
+    stays = [_mark_settled(stay, lines_from, start) for stay in mark_duplicates(book.stays, today)]
+    installments, doubts = plan_schedules(stays, book.installments)
+
+    mentions = Mentions(stays, book.aliases)
+    entries, deposit_doubts = settle_deposits(entries, chart, mentions)
+    linker = Linker(stays, paid_by_stay(stays, book.payments), mentions, today)
+    linker.link(entries, chart, book.links)
+    links = list(linker.links.values())
+
+    doubts += deposit_doubts + linker.doubts
+    by_id = {stay.id: stay for stay in stays}
+    for stay in stays:
+        if stay.check_out >= start:
+            doubts += _doubts_about(stay, linker.position(stay), by_id, lines_from)
+    book = replace(book, stays=stays, installments=installments, links=links)
+    return Settlement(book, _trust_named_revenue(entries, links, chart), doubts)
+
+
+def _first_day_with_lines(entries: list[Entry], chart: Chart, history_start: dt.date | None) -> dt.date:
+    """Payouts before this day cannot be known."""
+    covered_from = month_of(history_start) if history_start else dt.date.min
+    if chart.start_date and not any(entry.status == TransactionStatus.BEFORE_START for entry in entries):
+        return max(covered_from, chart.start_date)
+    return covered_from
+
+
+def _mark_settled(stay: Stay, lines_from: dt.date, start: dt.date) -> Stay:
+    settled = stay.booked_on < lines_from and stay.check_out < start
+    return stay if stay.settled_before_start == settled else stay._replace(settled_before_start=settled)
+
+
+def _trust_named_revenue(entries: list[Entry], links: list[LinkRow], chart: Chart) -> list[Entry]:
+    """A credit that no rule knows is surely rent when it gives a stay's code."""
+    named = {link.transaction_id for link in links if link.method == LinkMethod.CODE}
+    revenue = chart.category_id["revenue"]
+    return [
+        entry._replace(confidence=Confidence.HIGH)
+        if entry.rule_id is None
+        and entry.id in named
+        and entry.category_id == revenue
+        and not chart.is_closed(entry.date)
+        else entry
+        for entry in entries
+    ]
+
+
+def _doubts_about(stay: Stay, position: Position, by_id: dict[int, Stay], lines_from: dt.date) -> Iterator[Doubt]:
+    def doubt(kind: str, amount: Decimal, *key: object, **facts: object) -> Doubt:
+        stable_key = ":".join(map(str, (stay.id, *key)))
+        return Doubt(kind, stable_key, amount, stay_facts(stay) | evidence(**facts), None, stay.id)
+
+    if stay.missing_since:
+        yield doubt("stay_missing", position.outstanding, stay.missing_since)
+    elif stay.duplicate_of_id:
+        other = stay_facts(by_id[stay.duplicate_of_id])["stay"]
+        yield doubt("possible_duplicate", stay.net, stay.duplicate_of_id, other_stay=other)
+    elif stay.status == StayStatus.CANCELLED:
+        if stay.retained is None and (gap := abs(position.paid - position.passed_on)):
+            yield doubt("cancelled_with_money", gap, gap, paid_amount=position.paid, passed_amount=position.passed_on)
+    elif stay.is_live and stay.booked_on < lines_from and position.outstanding:
+        yield doubt("booked_before_start", position.outstanding, start_date=lines_from)
+
+    if stay.later_net is not None:
+        yield doubt(
+            "value_changed" if stay.later_net != stay.net else "dates_changed",
+            abs(stay.later_net - stay.net),
+            stay.later_net,
+            stay.later_check_in,
+            stay.later_check_out,
+            was_amount=stay.net,
+            now_amount=stay.later_net,
+            now_check_in=stay.later_check_in,
+            now_check_out=stay.later_check_out,
+        )

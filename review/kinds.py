@@ -1,0 +1,129 @@
+"""The kinds of review item. An item stores data; its text is rendered when it is read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Kind(NamedTuple):
+    label: StrOrPromise
+    text: StrOrPromise  # filled from the item's evidence
+    moves_balance: bool = True  # whether settling it can change one of the three balances
+    needs_answer: bool = False  # whether only a new answer from the source can show that its cause is gone
+
+
+_LINE_CHANGE = _("Was: %(was)s. Now: %(now)s.")
+
+KINDS: dict[str, Kind] = {
+    "unsure_category": Kind(
+        _("Unsure category"),
+        _("“%(description)s” of %(date)s is filed under %(category)s, which may be wrong."),
+        moves_balance=False,
+    ),
+    "held_record": Kind(_("Unreadable record"), _("Not in the books, because %(cause)s: %(raw)s"), needs_answer=True),
+    "statements_outage": Kind(
+        _("Statement lines disappeared"),
+        _(
+            "%(count)s lines from %(first_month)s to %(last_month)s are gone from the source's answer, which "
+            "looks like an outage. They stay in the books. If they were really withdrawn, sync with "
+            "--accept-losses."
+        ),
+        needs_answer=True,
+    ),
+    "stays_outage": Kind(
+        _("Reservations disappeared"),
+        _(
+            "%(count)s of %(held)s reservations are gone from the source's answer, which looks like an outage. "
+            "They still count. If they are really gone, sync with --accept-losses."
+        ),
+        needs_answer=True,
+    ),
+    "statement_changed": Kind(_("Statement changed"), _LINE_CHANGE),
+    "line_edited": Kind(_("Line redated or reworded"), _LINE_CHANGE, moves_balance=False),
+    "closed_month_changed": Kind(_("Change to a closed month"), _LINE_CHANGE, needs_answer=True),
+    "edit_disputed": Kind(_("The source changed a corrected line"), _LINE_CHANGE, needs_answer=True),
+    "value_changed": Kind(
+        _("Value changed after checkout"),
+        _("%(stay)s was worth %(was_amount)s at checkout, which the books keep. The source now says %(now_amount)s."),
+    ),
+    "dates_changed": Kind(
+        _("Dates changed after checkout"),
+        _("%(stay)s ran %(check_in)s to %(check_out)s. The source now says %(now_check_in)s to %(now_check_out)s."),
+        moves_balance=False,
+    ),
+    "possible_duplicate": Kind(
+        _("Possible duplicate stay"),
+        _("%(stay)s and %(other_stay)s both end on %(check_out)s. Only the second counts."),
+    ),
+    "stay_missing": Kind(
+        _("Future stay disappeared"),
+        _("%(stay)s, arriving on %(check_in)s, left the list uncancelled. It adds nothing until it returns."),
+    ),
+    "cancelled_with_money": Kind(
+        _("Cancelled stay with money"),
+        _(
+            "%(stay)s is cancelled. The guest paid %(paid_amount)s and %(passed_amount)s was passed on. "
+            "How much was retained?"
+        ),
+    ),
+    "booked_before_start": Kind(
+        _("Booked before the books start"),
+        _("%(stay)s was booked before %(start_date)s, so part of it may have been passed on already."),
+    ),
+    "schedule_outdated": Kind(
+        _("Schedule no longer adds up"),
+        _("The installments of %(stay)s were set by a person and total %(was_amount)s. The net is now %(now_amount)s."),
+        moves_balance=False,
+    ),
+    "unmatched_payout": Kind(
+        _("Credit with no stay"),
+        _("“%(description)s” of %(date)s is in the books, and matches no known stay."),
+    ),
+    "provisional_link": Kind(
+        _("Credit linked provisionally"),
+        _("“%(description)s” of %(date)s names no known stay. It is set against open ones so that it counts once."),
+    ),
+    "link_outdated": Kind(
+        _("Link no longer adds up"),
+        _("“%(description)s” of %(date)s differs from the links that a person made."),
+    ),
+    "deposit_kept": Kind(
+        _("Part of a deposit was kept"),
+        _("“%(description)s” of %(date)s returns less than the deposit. The rest is booked as income."),
+    ),
+}
+
+# Why a record could not be read.
+CAUSES: dict[str, StrOrPromise] = {
+    "missing": _("“%(field)s” is missing"),
+    "not_object": _("“%(field)s” is not an object"),
+    "not_list": _("“%(field)s” is not a list"),
+    "not_text": _("“%(field)s” is not text"),
+    "too_long": _("“%(field)s” is too long"),
+    "not_date": _("“%(field)s” is not a real date written YYYY-MM-DD"),
+    "not_month": _("“%(field)s” is not a month written YYYY-MM"),
+    "not_number": _("“%(field)s” is not a number"),
+    "not_positive": _("“%(field)s” is not above zero"),
+    "negative": _("“%(field)s” is negative"),
+    "too_large": _("“%(field)s” is too large"),
+    "not_cents": _("“%(field)s” has fractions of a cent"),
+    "unknown_status": _("“%(field)s” is not booked, cancelled or blocked"),
+    "before_check_in": _("“%(field)s” is before the check-in"),
+}
+
+
+def describe(kind: str, evidence: dict[str, str]) -> str:
+    facts = dict(evidence)
+    if "problem" in facts:
+        facts["cause"] = CAUSES[facts["problem"]] % facts
+    for when in ("was", "now"):
+        if f"{when}_description" in facts:
+            facts[when] = "{} “{}” {}".format(*(facts[f"{when}_{x}"] for x in ("date", "description", "amount")))
+        else:
+            facts[when] = str(_("not in the statement"))
+    return KINDS[kind].text % facts

@@ -1,0 +1,38 @@
+"""Keeping the review queue equal to what the plans doubt."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from ledger.doubts import Doubt
+from ledger.rows import NEW, Changes
+from review.kinds import KINDS
+from review.models import ReviewStatus
+
+
+class ItemRow(NamedTuple):
+    id: int
+    property_id: int
+    status: str
+    kind: str
+    key: str
+    amount: Decimal
+    evidence: dict[str, str]
+    transaction_id: int | None
+    reservation_id: int | None
+
+
+def plan_queue(stored: list[ItemRow], doubts: list[Doubt], property_id: int, *, answered: bool) -> Changes[ItemRow]:
+    """Open an item for each doubt, and close those whose cause is gone. A dismissed one stays dismissed."""
+    raised = {(doubt.kind, doubt.key): doubt for doubt in doubts}
+    changes: Changes[ItemRow] = Changes()
+    for item in stored:
+        doubt = raised.pop((item.kind, item.key), None)
+        if item.status == ReviewStatus.DISMISSED:
+            continue
+        if doubt:
+            if (wanted := ItemRow(item.id, property_id, ReviewStatus.OPEN, *doubt)) != item:
+                changes.changed.append(wanted)
+        elif item.status == ReviewStatus.OPEN and (answered or not KINDS[item.kind].needs_answer):
+            changes.changed.append(item._replace(status=ReviewStatus.GONE))
+    changes.added = [ItemRow(NEW, property_id, ReviewStatus.OPEN, *doubt) for doubt in raised.values()]
+    return changes
