@@ -12,7 +12,7 @@ from pms_sim.bookings import DEMAND
 from pms_sim.world import Line, Property, days, month_label, next_month, plain_line
 
 
-def month_of_bills(home: Property, month: dt.date, rng: Random, scale: float) -> list[Line]:
+def month_of_bills(home: Property, month: dt.date, rng: Random, scale: float, extra_bills: int) -> list[Line]:
     prices = scale * 1.05 ** (month.year - home.start.year)
     demand = DEMAND[month.month]
     salary = round(2000 * prices)
@@ -41,7 +41,7 @@ def month_of_bills(home: Property, month: dt.date, rng: Random, scale: float) ->
         bills.append(("staff", 1, salary * 4 / 3, "Férias do caseiro"))
     if month.month in (11, 12):
         bills.append(("staff", 19, salary / 2, f"13º salário - {month.month - 10}ª parcela"))
-    for _ in range(rng.randint(3, 7)):
+    for _ in range(rng.randint(3, 7) + extra_bills):
         category, wordings, low, high = rng.choice(vocabulary.OCCASIONAL_BILLS)
         bills.append((category, rng.randint(1, 28), rng.uniform(low, high) * prices, rng.choice(wordings)))
     if rng.random() < 0.15:

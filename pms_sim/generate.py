@@ -14,12 +14,17 @@ _RESERVE_CENTS = 2_500_000
 
 
 def generate_world(
-    *, seed: int, properties: int, start: dt.date, today: dt.date, trap_rate: float = TRAP_RATE
+    *, seed: int, properties: int, start: dt.date, today: dt.date, trap_rate: float = TRAP_RATE, extra_bills: int = 0
 ) -> list[Property]:
-    return [_generate_property(f"{seed}/{index}", index, start, today, trap_rate) for index in range(properties)]
+    return [
+        _generate_property(f"{seed}/{index}", index, start, today, trap_rate, extra_bills)
+        for index in range(properties)
+    ]
 
 
-def _generate_property(seed: str, index: int, start: dt.date, today: dt.date, trap_rate: float) -> Property:
+def _generate_property(
+    seed: str, index: int, start: dt.date, today: dt.date, trap_rate: float, extra_bills: int
+) -> Property:
     rng = Random(seed)
     houses, places = vocabulary.HOUSES, vocabulary.PLACES
     name = f"{houses[index % len(houses)]} {places[index % len(places)]}"
@@ -36,7 +41,7 @@ def _generate_property(seed: str, index: int, start: dt.date, today: dt.date, tr
     cash, month = takings[month_label(start)], next_month(start)
     while month <= today:
         rng = Random(f"{seed}/{month}")
-        lines = bills.month_of_bills(home, month, rng, scale)
+        lines = bills.month_of_bills(home, month, rng, scale, extra_bills)
         for line, trap in zip(rng.sample(lines, 4), rng.sample(bills.TRAPS, 4), strict=True):
             if rng.random() < trap_rate:
                 home.traps.add(trap.__name__)

@@ -69,4 +69,8 @@ def receivables(stays: QuerySet[Reservation], day: dt.date) -> list[Receivable]:
         .filter(owed__gt=F("linked"))
     )
     position = positions(((stay_id, owed) for stay_id, _, _, owed in candidates), day)
-    return [Receivable(*row[:3], position[row[0]]) for row in candidates if position[row[0]].outstanding]
+    return [
+        Receivable(stay_id, property_id, reported, position[stay_id])
+        for stay_id, property_id, reported, _ in candidates
+        if position[stay_id].outstanding
+    ]

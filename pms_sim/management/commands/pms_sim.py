@@ -28,6 +28,7 @@ class Command(BaseCommand):
         add("--seed", type=int, default=1)
         add("--properties", type=int, default=1)
         add("--years", type=int, default=2, help="Of history, before today.")
+        add("--extra-bills", type=int, default=0, metavar="N", help="More expenses in every month, for load tests.")
         add("--today", type=dt.date.fromisoformat, metavar="DAY", default=dt.datetime.now(dt.UTC).date())
         add(
             "--faults",
@@ -54,4 +55,10 @@ def _world(options: dict[str, Any]) -> World:
         return [FolderProperty(options["data"])]
     today = options["today"]
     start = dt.date(today.year - options["years"], today.month, 1)
-    return generate_world(seed=options["seed"], properties=options["properties"], start=start, today=today)
+    return generate_world(
+        seed=options["seed"],
+        properties=options["properties"],
+        start=start,
+        today=today,
+        extra_bills=options["extra_bills"],
+    )
