@@ -1,5 +1,6 @@
 """The entry point of `rentalfin` and `manage.py`."""
 
+import gc
 import os
 import sys
 
@@ -23,6 +24,7 @@ _BORROWED_COMMANDS = {
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "rentalfin.settings"
+    gc.set_threshold(100_000)  # plans make many small tuples and no cycles, which the collector need not keep scanning
     try:
         _run(sys.argv)
     except KeyboardInterrupt:
