@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     source_date: dt.date
     source_amount: Decimal
     source_description: str
+    first_seen: dt.date
     added_late: bool = False
     deposit_released: Decimal | None = None
     edited: bool = False

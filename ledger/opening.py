@@ -60,6 +60,7 @@ def replace_openings(
             source_date=day,
             source_amount=opening.amount,
             source_description=opening.description,
+            first_seen=day,
             categorized_by_person=True,
         )
         for entry_id, opening in zip(reserve(len(openings)), openings, strict=True)

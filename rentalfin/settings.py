@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "reservations",
     "ledger",
     "pms_sim",
+    "evals",
     "unfold.apps.BasicAppConfig",
     "unfold.contrib.simple_history",
     "django.contrib.admin.apps.SimpleAdminConfig",  # no discovery: only `rentalfin.desk` adds screens

@@ -16,8 +16,9 @@ from ledger.money import ZERO
 from ledger.rows import NEW
 from reservations.choices import LinkMethod, StayStatus
 from reservations.mentions import Mentions, days_in
+from reservations.payments import paid_by_stay
 from reservations.position import Position
-from reservations.rows import LinkRow, Stay
+from reservations.rows import LinkRow, PaymentRow, Stay
 
 # How long after checkout a payout can still be recognized by its amount alone.
 PAYOUT_WINDOW = dt.timedelta(days=90)
@@ -30,24 +31,29 @@ def _oldest_first(stays: Iterable[Stay]) -> list[Stay]:
 
 
 class Linker:
-    def __init__(self, stays: list[Stay], paid: dict[int, Decimal], mentions: Mentions, today: dt.date) -> None:
+    def __init__(self, stays: list[Stay], payments: list[PaymentRow], mentions: Mentions, today: dt.date) -> None:
         self.links: dict[tuple[int, int], LinkRow] = {}  # by stay and transaction
         self.doubts: list[Doubt] = []
         self._stays = stays
-        self._paid = paid
+        self._payments = payments
+        self._paid = paid_by_stay(stays, payments)
         self._mentions = mentions
         self._today = today
         self._credited: dict[int, Decimal] = defaultdict(lambda: ZERO)
         self._deducted: dict[int, Decimal] = defaultdict(lambda: ZERO)
+        self._undone: dict[int, Decimal] = defaultdict(lambda: ZERO)
 
     def position(self, stay: Stay) -> Position:
         net = stay.net if stay.status == StayStatus.BOOKED else stay.retained or ZERO
-        return Position(net, self._paid[stay.id], self._credited[stay.id], self._deducted[stay.id])
+        return Position(
+            net, self._paid[stay.id], self._credited[stay.id], self._deducted[stay.id], self._undone[stay.id]
+        )
 
     def link(self, entries: list[Entry], chart: Chart, stored: list[LinkRow]) -> None:
         kinds = chart.category_kind
         wanted = {row.id for row in chart.categories if row.kind in (CategoryKind.RENT, CategoryKind.DEDUCTION)}
         entries = [e for e in entries if e.category_id in wanted and e.status != TransactionStatus.VOID]
+        deductions = {entry.id: entry for entry in entries if entry.amount < 0}
         entries = self._keep_decisions(entries, stored)
 
         shared, unnamed = [], []
@@ -63,8 +69,29 @@ class Linker:
                 unnamed.append(entry)
         for entry, named in shared:
             self._share(entry, named, LinkMethod.CODE)
+        if deductions:
+            self._weigh_deductions(deductions)
         if unnamed:
             self._link_unnamed(unnamed)
+
+    def _weigh_deductions(self, deductions: dict[int, Entry]) -> None:
+        """Record how far each stay's credits stood above what its guest had paid, when a deduction came."""
+        links: dict[int, list[LinkRow]] = {link.reservation_id: [] for link in self.links.values() if link.amount < 0}
+        for link in self.links.values():
+            links.get(link.reservation_id, []).append(link)
+        payments: dict[int, list[PaymentRow]] = {stay_id: [] for stay_id in links}
+        for payment in self._payments:
+            payments.get(payment.reservation_id, []).append(payment)
+        for stay_id, own in links.items():
+            for link in own:
+                if link.amount < 0:
+                    # Estimated payments are dated when first seen, so only that day compares like with like.
+                    day = deductions[link.transaction_id].first_seen
+                    credited = sum(other.amount for other in own if other.amount > 0 and other.date <= day)
+                    paid = sum(payment.amount for payment in payments[stay_id] if payment.date <= day)
+                    undone = min(-link.amount, max(ZERO, credited - paid - self._undone[stay_id]))
+                    self._undone[stay_id] += undone
+                    self.links[link[1:3]] = link._replace(undone=undone)
 
     def _keep_decisions(self, entries: list[Entry], stored: list[LinkRow]) -> list[Entry]:
         """Keep the links that a person made, and return the entries still to be linked."""

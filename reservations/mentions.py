@@ -18,7 +18,8 @@ _AFTER_BOOKING_WORD = re.compile(
     r"(?:\b(?:reservas?|res|reservation|booking|stay|localizador|codigo|cod|code)\b|#)[\s.:#]*(?:n[o.]+\s*)?"
     r"((?![\d/.,-]*[/.,])[a-z0-9-]*\d[a-z0-9-]*)"
 )
-_CODE_SHAPED = re.compile(r"\b(?:hm[a-z0-9]{8}|[a-z]{2,3}-?\d{3,}[a-z]?)\b")
+# A channel's code, or letters and digits that are not a bank's or an invoice's reference.
+_CODE_SHAPED = re.compile(r"\b(?:hm[a-z0-9]{8}|(?!doc|ted|pix|nf|ref|trx|txn|id|inv|op|aut)[a-z]{2,3}-?\d{3,}[a-z]?)\b")
 _MONTH_LIKE = re.compile(
     r"(?:jan|ene|fe[vb]|mar|a[bp]r|ma[iy]|jun|jul|ago|aug|se[tp]|o[uc]t|nov|de[zc]|dic)?-?20\d\d(?:-\d\d){0,2}"
 )

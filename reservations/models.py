@@ -149,6 +149,7 @@ class StayLink(Scoped):
     transaction = models.ForeignKey(Transaction, models.PROTECT, related_name="links", verbose_name=_("transaction"))
     date = models.DateField(_("date"))  # the transaction's, so that balances need no join
     amount = MoneyField(_("amount"))
+    undone = MoneyField(_("credits undone"), default=0)  # by a deduction, judged when it was first seen
     method = models.CharField(_("linked by"), max_length=20, choices=LinkMethod)
     history = History()
 

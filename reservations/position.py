@@ -11,11 +11,12 @@ class Position(NamedTuple):
     paid: Decimal = ZERO  # by the guest
     credited: Decimal = ZERO  # by the statements
     deducted: Decimal = ZERO  # refunds, commission and fees that name the stay
+    undone: Decimal = ZERO  # what those undid when first seen, which a later payment does not bring back
 
     @property
     def passed_on(self) -> Decimal:
         # A deduction undoes only credits beyond what the guest paid, such as a payout made gross.
-        return self.credited - min(self.deducted, max(ZERO, self.credited - self.paid))
+        return self.credited - min(self.deducted, max(self.undone, self.credited - self.paid))
 
     @property
     def outstanding(self) -> Decimal:

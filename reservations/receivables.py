@@ -45,12 +45,13 @@ def positions(owed: Iterable[tuple[int, Decimal | None]], day: dt.date) -> dict[
     paid = dict(payments.values_list("reservation").annotate(Sum("amount")))
     pool_duplicates(paid, duplicates)
     linked = {
-        stay_id: (credited, -deducted)
-        for stay_id, credited, deducted in StayLink.objects.filter(reservation__in=nets, date__lte=day)
+        stay_id: (credited, -deducted, undone)
+        for stay_id, credited, deducted, undone in StayLink.objects.filter(reservation__in=nets, date__lte=day)
         .values_list("reservation")
         .annotate(
             credited=Sum("amount", filter=Q(amount__gt=0), default=ZERO),
             deducted=Sum("amount", filter=Q(amount__lt=0), default=ZERO),
+            all_undone=Sum("undone"),
         )
     }
     return {

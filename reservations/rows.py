@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
+from ledger.money import ZERO
 from reservations.choices import StayStatus
 
 
@@ -74,6 +75,7 @@ class LinkRow(NamedTuple):
     date: dt.date
     amount: Decimal
     method: str
+    undone: Decimal = ZERO
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from reservations.deposits import settle_deposits
 from reservations.identity import mark_duplicates
 from reservations.linking import Linker
 from reservations.mentions import Mentions
-from reservations.payments import paid_by_stay
 from reservations.position import Position
 from reservations.rows import LinkRow, Stay, StayBook, stay_facts
 from reservations.schedule import plan_schedules
@@ -37,7 +36,7 @@ def settle(
 
     mentions = Mentions(stays, book.aliases)
     entries, deposit_doubts = settle_deposits(entries, chart, mentions)
-    linker = Linker(stays, paid_by_stay(stays, book.payments), mentions, today)
+    linker = Linker(stays, book.payments, mentions, today)
     linker.link(entries, chart, book.links)
     links = list(linker.links.values())
 
@@ -93,6 +92,8 @@ def _doubts_about(stay: Stay, position: Position, by_id: dict[int, Stay], lines_
             yield doubt("cancelled_with_money", gap, gap, paid_amount=position.paid, passed_amount=position.passed_on)
     elif stay.is_live and stay.booked_on < lines_from and position.outstanding:
         yield doubt("booked_before_start", position.outstanding, start_date=lines_from)
+    elif stay.is_live and not stay.listed and (unpaid := position.outstanding - position.held):
+        yield doubt("stay_dropped", unpaid)
 
     if stay.later_net is not None:
         yield doubt(

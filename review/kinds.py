@@ -25,11 +25,16 @@ KINDS: dict[str, Kind] = {
         _("“%(description)s” of %(date)s is filed under %(category)s, which may be wrong."),
         moves_balance=False,
     ),
-    "held_record": Kind(_("Unreadable record"), _("Not in the books, because %(cause)s: %(raw)s"), needs_answer=True),
+    "unsure_credit": Kind(
+        _("Unsure credit"), _("“%(description)s” of %(date)s is counted as %(category)s, which may be wrong.")
+    ),
+    "held_record": Kind(
+        _("Unreadable record"), _("It changed nothing in the books, because %(cause)s: %(raw)s"), needs_answer=True
+    ),
     "statements_outage": Kind(
         _("Statement lines disappeared"),
         _(
-            "%(count)s lines from %(first_month)s to %(last_month)s are gone from the source's answer, which "
+            "The statements of %(first_month)s to %(last_month)s lost lines (%(count)s in all), which "
             "looks like an outage. They stay in the books. If they were really withdrawn, sync with "
             "--accept-losses."
         ),
@@ -58,11 +63,15 @@ KINDS: dict[str, Kind] = {
     ),
     "possible_duplicate": Kind(
         _("Possible duplicate stay"),
-        _("%(stay)s and %(other_stay)s both end on %(check_out)s. Only the second counts."),
+        _("%(stay)s is not counted, because it may repeat %(other_stay)s, which also ends on %(check_out)s."),
     ),
     "stay_missing": Kind(
         _("Future stay disappeared"),
         _("%(stay)s, arriving on %(check_in)s, left the list uncancelled. It adds nothing until it returns."),
+    ),
+    "stay_dropped": Kind(
+        _("Unpaid stay left the list"),
+        _("%(stay)s, arriving on %(check_in)s, is no longer listed and was not seen paid in full. It still counts."),
     ),
     "cancelled_with_money": Kind(
         _("Cancelled stay with money"),
@@ -113,6 +122,8 @@ CAUSES: dict[str, StrOrPromise] = {
     "too_large": _("“%(field)s” is too large"),
     "not_cents": _("“%(field)s” has fractions of a cent"),
     "unknown_status": _("“%(field)s” is not booked, cancelled or blocked"),
+    "far_ahead": _("“%(field)s” is months after its statement"),
+    "shared_id": _("another reservation, on other nights, has the same “%(field)s”"),
     "before_check_in": _("“%(field)s” is before the check-in"),
 }
 

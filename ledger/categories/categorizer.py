@@ -97,7 +97,7 @@ class Categorizer:
         return self._decide(wording(description), is_credit)
 
     def _decide_afresh(self, text: str, is_credit: bool) -> Decision:
-        return self._decide_credit(words(text)) if is_credit else self._decide_debit(text)
+        return self._decide_credit(words(text.replace("+", " plus "))) if is_credit else self._decide_debit(text)
 
     def _decide_debit(self, text: str) -> Decision:
         if requested := _REQUESTED_PAYMENT.match(text):
@@ -113,6 +113,8 @@ class Categorizer:
         decision = self._credits.first_match(text)
         if decision and decision.category_id != self._category_id["revenue"]:
             return decision
+        if decision and text[0] not in _REVERSALS:  # "Payout after refund"
+            return decision._replace(confidence=Confidence.MEDIUM)
         undone = self._debits.first_match([word for word in text if word not in _REVERSALS])
         return undone or self._default("refund" if decision else "other", Confidence.LOW)
 
@@ -126,4 +128,5 @@ def unsure_categories(entries: Iterable[Entry], chart: Chart) -> Iterator[Doubt]
     for entry in entries:
         if entry.confidence != high and entry.status == TransactionStatus.POSTED:
             facts = evidence(date=entry.date, description=entry.description, category=slugs[entry.category_id])
-            yield Doubt("unsure_category", str(entry.id), abs(entry.amount), facts, entry.id)
+            kind = "unsure_credit" if entry.amount > 0 else "unsure_category"
+            yield Doubt(kind, str(entry.id), abs(entry.amount), facts, entry.id)

@@ -45,9 +45,22 @@ class StarterRule(NamedTuple):
     confidence: Confidence = Confidence.HIGH
 
 
-_DEPOSIT = "caucao, caucoes, security deposit, damage deposit, fianza, deposito de garantia, deposito de seguranca"
+_DEPOSIT = (
+    "caucao, caucoes, security deposit, damage deposit, refundable deposit, breakage deposit, bond, fianza, "
+    "deposito de garantia, deposito em garantia, deposito en garantia, deposito de seguranca, deposito de seguridad"
+)
+_DEPOSIT_NOUNS = ("caucao", "fianza", "security deposit", "damage deposit", "bond")
+_JOINERS = "sem sin without excl* menos less com con with incl* mais mas plus e y and".split()
 
 RULES = [
+    # Rent that only mentions a deposit, or that has one inside it.
+    StarterRule(
+        "revenue",
+        ", ".join(f"{joiner} {noun}" for joiner in _JOINERS for noun in _DEPOSIT_NOUNS)
+        + ", deposit not included, damage waiver, damage protection, seguro de danos, seguro contra danos",
+        Direction.CREDIT,
+        Confidence.MEDIUM,
+    ),
     StarterRule(
         "damages",
         "caucao + retid*, caucao + retencao, deposit + kept, deposit + retained, deposit + forfeited, "
@@ -57,27 +70,36 @@ RULES = [
     StarterRule("security_deposit", _DEPOSIT, Direction.CREDIT),
     StarterRule(
         "damages",
-        "dano, danos, avaria*, quebra, quebrad*, indenizacao, ressarcimento + hospede, ressarcimento + reserva, "
-        "damage*, breakage, aircover, desperfecto*, rotura*",
+        "dano, danos, danificad*, avaria*, quebra, quebrad*, indenizacao, ressarcimento + hospede, "
+        "ressarcimento + reserva, chave perdida, damage*, breakage, broken, lost key*, aircover, desperfecto*, "
+        "rotura*, danad*, roto, rota + huesped",
         Direction.CREDIT,
     ),
     StarterRule(
         "owner_contribution",
-        "aporte*, aportacion, owner contribution, owner top up, deposito do proprietario, deposito proprietario",
+        "aporte + proprietari*, aporte + socio*, aporte + propietari*, owner contribution, owner top up, "
+        "deposito do proprietario, deposito proprietario",
         Direction.CREDIT,
     ),
-    StarterRule("opening_balance", "saldo inicial, opening balance", Direction.CREDIT, Confidence.MEDIUM),
-    StarterRule("other_income", "rendimento*, juros, interest, intereses, cashback", Direction.CREDIT),
     StarterRule(
         "revenue",
         "repasse*, reserva*, hospedage*, estadia*, diaria*, aluguel, locacao, airbnb, booking*, vrbo, payout*, "
         "rent, rental, stay, stays, alquiler, estancia, liquidacion",
         Direction.CREDIT,
     ),
+    StarterRule("owner_contribution", "aporte*, aportacion", Direction.CREDIT),
+    StarterRule(
+        "opening_balance",
+        "saldo inicial, saldo anterior, opening balance, previous balance, brought forward, carried forward",
+        Direction.CREDIT,
+        Confidence.MEDIUM,
+    ),
+    StarterRule("other_income", "rendimento*, juros, interest, intereses, cashback", Direction.CREDIT),
     StarterRule(
         "refund",
-        f"estorno*, devolucao, reembolso + hospede*, reembolso + reserva*, refund*, chargeback, reversal, "
-        f"devolucion, reembolso + huesped, {_DEPOSIT}",
+        "estorno*, devolucao, reembolso + hospede*, reembolso + reserva*, refund*, chargeback, reversal, "
+        "devolucion, reembolso + huesped, reembolso + deposito, reintegro + deposito, return* + deposit, "
+        f"releas* + deposit, {_DEPOSIT}",
     ),
     StarterRule(
         "channel_fees",
@@ -88,13 +110,14 @@ RULES = [
     StarterRule(
         "commission",
         "comiss*, commission*, comision, taxa de administracao, taxa de adm, taxa adm*, taxa de gestao, "
-        "management fee*",
+        "management fee*, gastos de gestion",
     ),
     StarterRule(
         "owner_payout",
         "repasse + proprietari*, repasse + socio*, transferencia + proprietari*, pix + proprietari*, "
         "distribuicao de lucro*, retirada + socio*, owner payout, owner draw, payout + owner*, "
-        "owner distribution, pago + propietari*, transferencia + propietari*",
+        "owner distribution, transfer + owner*, liquidacion + propietari*, "
+        "pago + propietari*, transferencia + propietari*",
     ),
     StarterRule(
         "maintenance",
@@ -124,7 +147,7 @@ RULES = [
         "electric bill, power bill, electricidad, recibo de luz, factura de luz",
     ),
     StarterRule("water", "agua, saneamento, esgoto, carro pipa, caminhao pipa, sabesp, embasa, water, sewer"),
-    StarterRule("condominium", "condomin*, hoa, comunidad de propietarios, expensas"),
+    StarterRule("condominium", "condomin*, hoa, homeowners association, comunidad de propietarios, expensas"),
     StarterRule("internet", "internet, wifi, wi fi, fibra, banda larga, provedor, starlink, broadband"),
     StarterRule("taxes", "iptu, imposto*, darf, taxa de lixo, iss, carne leao, tax, taxes, impuesto*, ibi, predial"),
     StarterRule(

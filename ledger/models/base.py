@@ -50,5 +50,10 @@ class History(HistoricalRecords):  # type: ignore[misc]
             field.db_index = name == "id"  # history is read by record
         return fields
 
+    def get_extra_fields(self, model: type[models.Model], fields: dict[str, Any]) -> dict[str, Any]:
+        extra: dict[str, Any] = super().get_extra_fields(model, fields)
+        extra["history_user"].db_index = False
+        return extra
+
     def get_meta_options(self, model: type[models.Model]) -> dict[str, Any]:
         return {**super().get_meta_options(model), "triggers": append_only()}

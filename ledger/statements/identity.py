@@ -66,7 +66,7 @@ def match_lines(
     _claim_repeats(tracks, fresh, create=True)
     _keep_unreadable(_unseen(covered), unreadable, lambda agreed: not agreed or any(agreed))
 
-    doubted = [] if accept_losses else _keep_through_outage(covered, len(statements.lines))
+    doubted = [] if accept_losses else _keep_through_outage(covered, statements)
     return Matching(tracks, doubted)
 
 
@@ -160,12 +160,12 @@ def _keep_unreadable(
             track.now[line.month] = line
 
 
-def _keep_through_outage(covered: list[Sighting], answered: int) -> list[Line]:
+def _keep_through_outage(covered: list[Sighting], statements: Statements) -> list[Line]:
     """Keep what vanished from an answer, or from one statement, that lost most of what it held."""
     lost = [(track, line) for track, line in _unseen(covered) if track.now.keys() <= track.before.keys()]
     if not lost:
         return []
-    if not looks_like_outage(held=len(covered), lost=len(lost), answered=answered):
+    if not looks_like_outage(held=len(covered), lost=len(lost), answered=len(statements.lines)):
         held = Counter(line.month for _, line in covered)
         # Judged as if the statement had not shrunk: losing its only line or two is ordinary.
         suspect = {
@@ -173,7 +173,11 @@ def _keep_through_outage(covered: list[Sighting], answered: int) -> list[Line]:
             for month, count in Counter(line.month for _, line in lost).items()
             if looks_like_outage(held=held[month], lost=count, answered=held[month])
         }
-        lost = [(track, line) for track, line in lost if line.month in suspect]
+        lost = [
+            (track, line)
+            for track, line in lost
+            if line.month in suspect or (line.month, line.amount > 0) in statements.unstated
+        ]
     for track, line in lost:
         track.now[line.month] = line
     return [line for _, line in lost]

@@ -61,3 +61,5 @@ class Statements:
     last_month: dt.date
     lines: list[Line]
     unreadable: list[UnreadableLine] = field(default_factory=list)
+    # (month, is_credit) where a statement lacks the list itself, which is not the same as an empty one
+    unstated: set[tuple[dt.date, bool]] = field(default_factory=set)

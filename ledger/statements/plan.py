@@ -25,6 +25,7 @@ class Reading:
     categorizer: Categorizer
     source_id: int
     batch_id: int
+    today: dt.date
     reserve_ids: ReserveIds
     finished_months: frozenset[dt.date] = frozenset()  # read whole, after their end, by an earlier sync
 
@@ -79,6 +80,7 @@ def _add(tracks: list[Track], reading: Reading, plan: LinePlan) -> None:
                 day,
                 amount,
                 description,
+                reading.today,
                 month in reading.finished_months,
             )
         )

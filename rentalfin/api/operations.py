@@ -1,4 +1,5 @@
 import datetime as dt
+from contextlib import suppress
 from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse
@@ -6,6 +7,7 @@ from ninja import Field, NinjaAPI, Query, Schema
 from ninja.errors import ValidationError
 from ninja.security import SessionAuth
 from pydantic import BeforeValidator
+from pydantic_core import PydanticCustomError
 
 from ledger.choices import Direction
 from ledger.errors import RentalfinError
@@ -41,10 +43,13 @@ def invalid(request: HttpRequest, error: Any) -> HttpResponse:
 
 def _written_as_date(value: Any) -> Any:
     """Left alone, pydantic would read a bare number as seconds since 1970."""
-    return dt.date.fromisoformat(value) if isinstance(value, str) else value
+    with suppress(ValueError):
+        if (day := dt.date.fromisoformat(str(value))).year >= 1970:
+            return day
+    raise PydanticCustomError("date", "Input should be a real date since 1970, written YYYY-MM-DD")
 
 
-Day = Annotated[dt.date, BeforeValidator(_written_as_date), Field(ge=dt.date(1970, 1, 1))]
+Day = Annotated[dt.date, BeforeValidator(_written_as_date)]
 Slug = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 
 

@@ -30,7 +30,8 @@ class Cluster:
         self.folder = home / "postgres"
         self.data = self.folder / "data"
         self.socket_folder = self.folder
-        if len(bytes(self.folder)) > _MAX_SOCKET_FOLDER:
+        # A socket's path is short, and libpq reads a comma as a list of hosts.
+        if len(bytes(self.folder)) > _MAX_SOCKET_FOLDER or "," in str(self.folder):
             digest = hashlib.sha256(bytes(self.folder)).hexdigest()[:16]
             self.socket_folder = Path(f"/tmp/rentalfin-{digest}")
 

@@ -4,7 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, Q, Sum
+from django.db.models import BigIntegerField, Count, F, Max, Sum
+from django.db.models.functions import Coalesce
 from pydantic import BaseModel, Field
 
 from ledger.choices import MONEY_ACCOUNTS, AccountKind
@@ -24,7 +25,7 @@ class Figures(BaseModel):
     confirmed: Money = Field(default=ZERO, description="Accounting, plus what guests paid and was not yet passed on.")
     projected: Money = Field(default=ZERO, description="Accounting, plus all that booked stays have yet to bring.")
     security_deposits: Money = Field(default=ZERO, description="Owed back to guests, and in none of the balances.")
-    in_doubt: Money = Field(default=ZERO, description="How much the open review items could move the balances.")
+    in_doubt: Money = Field(default=ZERO, description="How far the items now open for review could move the balances.")
     open_items: int = 0
     confirmed_complete: bool = Field(default=True, description="False when a source reports no guest payments.")
 
@@ -74,10 +75,14 @@ def balance(properties: list[Property], as_of: dt.date | None = None) -> Balance
         own.projected += stay.position.outstanding
         own.confirmed_complete &= stay.payments_reported
 
-    moves_balance = Q(kind__in=[kind for kind, about in KINDS.items() if about.moves_balance])
-    items = ReviewItem.objects.filter(property__in=properties, status=ReviewStatus.OPEN).values_list("property")
-    for property_id, count, amount in items.annotate(n=Count("pk"), at_stake=Sum("amount", filter=moves_balance)):
-        figures[property_id].open_items, figures[property_id].in_doubt = count, amount or ZERO
+    items = ReviewItem.objects.filter(property__in=properties, status=ReviewStatus.OPEN)
+    for property_id, count in items.values_list("property").annotate(Count("pk")):
+        figures[property_id].open_items = count
+    moving = items.filter(kind__in=[kind for kind, about in KINDS.items() if about.moves_balance])
+    # Several doubts about one transaction put its money in doubt once.
+    subject = Coalesce("transaction", -F("pk"), output_field=BigIntegerField())
+    for property_id, _subject, amount in moving.values_list("property", subject).annotate(Max("amount")):
+        figures[property_id].in_doubt += amount
 
     totals = _totals(list(figures.values()))
     single = totals[0] if len(totals) == 1 else None

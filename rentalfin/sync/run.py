@@ -135,6 +135,7 @@ def _store(snapshot: Snapshot, profile: Profile, batch: Batch, previous: Batch |
         categorizer=load_categorizer(property.workspace_id, books.chart),
         source_id=source.pk,
         batch_id=batch.pk,
+        today=batch.as_of,
         reserve_ids=partial(bulk.reserve_ids, Transaction),
     )
     visit = Visit(

@@ -25,6 +25,7 @@ from review.kinds import CAUSES
 # A property is one home. Matching compares the stays that share a checkout, so their number is bounded.
 MAX_STAYS_PER_CHECKOUT = 200
 
+_FAR_AHEAD = dt.timedelta(days=180)
 _STATUSES = frozenset(StayStatus.values)
 _RESERVATION_FIELDS = (
     "id code guest_name check_in check_out nights gross_value commission net_value channel status booked_at "
@@ -75,7 +76,8 @@ class NativeConnector:
         with self._expecting(stays_path):
             listing = _read_listing(fields.as_list("reservations", stays.content), held)
         with self._expecting(lines_path):
-            statements = _read_statements(fields.as_object("statements", lines.content), first, last, held)
+            by_month = {} if lines.content == [] else lines.content  # how PHP writes an empty object
+            statements = _read_statements(fields.as_object("statements", by_month), first, last, held)
         for check_out, count in Counter(record.check_out for record in listing.records).most_common(1):
             if count > MAX_STAYS_PER_CHECKOUT:
                 cause = _("over %(limit)s reservations end on %(day)s")
@@ -100,9 +102,13 @@ def _path(remote_id: str, name: str) -> str:
 
 def _read_listing(items: list[Any], held: list[HeldRecord]) -> Listing:
     listing = Listing([])
+    shared = _shared_ids(items)
     for item in items:
         try:
-            listing.records.append(_read_record(fields.as_object("reservation", item)))
+            record = _read_record(fields.as_object("reservation", item))
+            if record.external_id in shared:
+                raise MalformedError("id", "shared_id")
+            listing.records.append(record)
         except MalformedError as error:
             # Fields outside the protocol may hold a guest's contact details, which are never stored.
             known = {k: v for k, v in item.items() if k in _RESERVATION_FIELDS} if isinstance(item, dict) else item
@@ -116,6 +122,17 @@ def _read_listing(items: list[Any], held: list[HeldRecord]) -> Listing:
                 )
             )
     return listing
+
+
+def _shared_ids(items: list[Any]) -> set[str]:
+    """Ids that the list gives to stays with different checkouts. A record merely listed twice is harmless."""
+    checkouts: dict[str, Any] = {}
+    shared = set()
+    for item in items:
+        external_id, check_out = if_readable(fields.as_id, item, "id"), if_readable(fields.as_date, item, "check_out")
+        if external_id and check_out and checkouts.setdefault(external_id, check_out) != check_out:
+            shared.add(external_id)
+    return shared
 
 
 def _read_record(item: dict[str, Any]) -> Record:
@@ -175,7 +192,7 @@ def _without_later_payments(record: Record, day: dt.date) -> Record:
 def _read_statements(answer: dict[str, Any], first: dt.date, last: dt.date, held: list[HeldRecord]) -> Statements:
     lines: list[Line] = []
     unreadable: list[UnreadableLine] = []
-    months = []
+    months, unstated = [], set()
 
     def hold(item: Any, error: MalformedError, line: UnreadableLine) -> None:
         held.append(HeldRecord(fields.raw_text(item), error.field, error.problem, line.month, line.size))
@@ -186,10 +203,14 @@ def _read_statements(answer: dict[str, Any], first: dt.date, last: dt.date, held
         try:
             months.append(month := fields.as_month("month", label))
             sides = fields.as_object(label, statement)
+            if sides and sides.keys().isdisjoint(("credits", "debits")):
+                raise MalformedError("debits", "missing")
         except MalformedError as error:
             hold({label: statement}, error, UnreadableLine(month))
             continue
         for side, is_credit in (("credits", True), ("debits", False)):
+            if side not in sides:
+                unstated.add((month, is_credit))
             try:
                 items = fields.as_list(side, sides.get(side, []))
             except MalformedError as error:
@@ -202,7 +223,7 @@ def _read_statements(answer: dict[str, Any], first: dt.date, last: dt.date, held
                     hold(item, error, _readable_part(month, item))
     if answer and not months:  # an error object sent with status 200, most likely
         raise MalformedError(fields.raw_text(next(iter(answer)))[:50].strip('"'), "not_month")
-    return Statements(min([first, *months]), max([last, *months]), lines, unreadable)
+    return Statements(min([first, *months]), max([last, *months]), lines, unreadable, unstated)
 
 
 def _read_line(month: dt.date, item: dict[str, Any], is_credit: bool) -> Line:
@@ -210,12 +231,10 @@ def _read_line(month: dt.date, item: dict[str, Any], is_credit: bool) -> Line:
     description = item.get("description")
     if description is None:
         raise MalformedError("description", "missing")
-    return Line(
-        month,
-        fields.as_date("date", item.get("date")),
-        size if is_credit else -size,
-        fields.as_text("description", description),
-    )
+    day = fields.as_date("date", item.get("date"))
+    if day - month > _FAR_AHEAD:  # a mistyped year would hide the line from every balance
+        raise MalformedError("date", "far_ahead")
+    return Line(month, day, size if is_credit else -size, fields.as_text("description", description))
 
 
 def _readable_part(month: dt.date, item: Any) -> UnreadableLine:

@@ -24,6 +24,7 @@ from tests.scripted import ScriptedPms, balances, command, everything_stored, li
         ({"value": 500.005}, "“value” has fractions of a cent"),
         ({"date": "2026-02-30"}, "“date” is not a real date"),
         ({"date": "21/01/2026"}, "“date” is not a real date"),
+        ({"date": "2062-01-21"}, "“date” is months after its statement"),
         ({"date": "0026-01-21"}, "“date” is not a real date"),
         ({"description": ["Lavanderia"]}, "“description” is not text"),
         ({"description": "x" * 10_001}, "“description” is too long"),
@@ -72,7 +73,10 @@ def test_a_mended_line_is_not_an_edit_of_the_past(pms):
     assert (balances()[0], queue()) == (-540, [])
 
 
-@pytest.mark.parametrize("statement", [None, "closed", {"debits": None}, {"debits": {"a": 1}}, {"debits": [7]}])
+@pytest.mark.parametrize(
+    "statement",
+    [None, "closed", {"debits": None}, {"debits": {"a": 1}}, {"debits": [7]}, {"error": "timeout"}, {"credits": []}],
+)
 def test_malformed_statement_keeps_its_month(pms, statement):
     pms.debit("2026-01-21", 500)
     pms.debit("2026-02-21", 30)
@@ -106,6 +110,23 @@ def test_malformed_reservation_is_held_and_never_counts_as_missing(pms, change, 
     assert balances() == (0, 300, 3000)
     assert [kind for kind, _ in queue()] == ["held_record"]
     assert "example.com" not in str(everything_stored())
+
+
+def test_one_id_on_two_different_stays_holds_both(pms):
+    pms.stays.append(pms.stay())
+    pms.sync()
+    assert balances() == (0, 0, 1000)
+    pms.stays[1:] = []
+    pms.stay("CA002", "2026-05-01", "2026-05-08", 2000, id="id-CA001", guest_name="Otto Brandt")
+    pms.sync()
+    assert balances() == (0, 0, 1000)
+    assert queue() == [("held_record", 1000), ("held_record", 2000)]
+
+
+def test_no_statements_written_as_an_empty_list(pms):
+    usual = pms.server.answer
+    pms.server.answer = lambda target: (200, []) if "/statements" in target else usual(target)
+    assert pms.sync()["status"] == "ok"
 
 
 def test_untidy_but_plain_values_are_read(pms):
@@ -159,7 +180,7 @@ def test_a_lasting_fault_fails_the_run_and_changes_nothing(pms, fault, tries, ca
     ("part", "answer", "cause"),
     [
         ("reservations", {"error": "down"}, "“reservations” is not a list"),
-        ("statements", [], "“statements” is not an object"),
+        ("statements", [1], "“statements” is not an object"),
         ("statements", {"error": "down"}, "“error” is not a month"),
         ("meta", {"currency": "BRL"}, "“as_of” is missing"),
     ],

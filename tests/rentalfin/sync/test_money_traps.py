@@ -226,6 +226,73 @@ def test_deduction_from_a_gross_payout(pms, text, category):
     assert (row["revenue"], row["expenses"], row["revenue_by_category"][category]) == ("500.00", "0.00", "-125.00")
 
 
+@pytest.mark.parametrize(("credited", "text"), [(625, "Comissão CA001"), (1000, "Estorno CA001 em duplicidade")])
+def test_a_deduction_keeps_its_effect_when_the_guest_pays_more(pms, credited, text):
+    stay = pms.stay(paid=500)
+    pms.credit("2026-02-10", credited)
+    pms.debit("2026-02-11", credited - 500, text)
+    pms.sync()
+    stay["paid_total"] = 1000
+    pms.sync("2026-03-10")
+    assert balances() == (500, 1000, 1000)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Repasse reserva CA001 parc. 2 com juros",
+        "Booking CA001 rent incl. damage waiver",
+        "Reserva CA001 aporte inicial 30%",
+        "Payout CA001 after refund",
+        "Repasse CA001 saldo inicial",
+        "Pago reserva CA001 sin fianza",
+        "Rent CA001 (security deposit not included)",
+        "TED recebida DOC123456",
+    ],
+)
+def test_a_stray_word_does_not_stop_a_credit_from_being_rent(pms, text):
+    pms.stay(paid=300)
+    pms.credit("2026-02-10", 300, text)
+    pms.sync()
+    assert balances() == (300, 300, 1000)
+
+
+def test_rent_and_deposit_in_one_line_is_in_doubt_and_ends_right(pms):
+    pms.stay(paid=1000)
+    pms.credit("2026-02-10", 1400, "Repasse reserva CA001 + caução")
+    pms.sync()
+    assert queue() == [("unsure_credit", 1400)]
+    pms.debit("2026-03-01", 400, "Devolução caução CA001")
+    pms.sync()
+    assert balances() == (1000, 1000, 1000)
+
+
+def test_one_credit_is_in_doubt_once(pms):
+    pms.credit("2026-02-10", 300, "PIX recebido")
+    pms.sync()
+    assert queue() == [("unmatched_payout", 300), ("unsure_credit", 300)]
+    assert report("balance")["in_doubt"] == "300.00"
+
+
+@pytest.mark.parametrize(
+    ("taken", "returned"),
+    [
+        ("Depósito de seguridad CA001", "Reintegro depósito CA001"),
+        ("Refundable deposit CA001", "Return of deposit CA001"),
+        ("Bond CA001", "Bond release CA001"),
+    ],
+)
+def test_deposit_returned_in_two_parts_and_misdated(pms, taken, returned):
+    pms.stay(paid=300)
+    pms.credit("2026-02-10", 400, taken)
+    pms.debit("2026-02-08", 300, returned)
+    pms.sync()
+    pms.debit("2026-03-01", 100, returned)
+    pms.sync()
+    assert (balances(), queue()) == ((0, 300, 1000), [])
+    assert [month(label)["revenue_by_category"] for label in ("2026-02", "2026-03")] == [{}, {}]
+
+
 def test_a_refund_is_not_owed_again(pms):
     pms.stay(paid=1000)
     pms.credit("2026-02-10", 1000)

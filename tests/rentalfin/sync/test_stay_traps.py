@@ -205,6 +205,15 @@ def test_past_stays_that_drop_out_stay_as_they_are(pms):
     assert queue() == []
 
 
+def test_stay_that_drops_out_unpaid_still_counts_and_is_questioned(pms):
+    stay = pms.stay(paid=300)
+    pms.stay("CA002", "2026-06-01", "2026-06-05", 0, status="blocked")
+    pms.sync()
+    pms.stays.remove(stay)
+    pms.sync("2026-05-01")
+    assert (balances(), queue()) == ((0, 300, 1000), [("stay_dropped", 700)])
+
+
 @pytest.mark.parametrize("left", [0, 1])
 def test_a_list_that_lost_most_stays_is_an_outage_until_a_person_agrees(pms, left):
     for day in range(10, 15):

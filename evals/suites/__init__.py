@@ -1,0 +1,1 @@
+"""Each suite scores one part of the product."""
