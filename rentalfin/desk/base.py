@@ -64,10 +64,9 @@ class Screen(_ReadOnly, ModelAdmin):  # type: ignore[misc]
 
 
 class ScreenWithHistory(SimpleHistoryAdmin, Screen):  # type: ignore[misc]
-    history_list_display = ["made_by"]
+    history_list_display = ["Run"]  # the library shows the name as the heading
 
-    @admin.display(description=_("run"))
-    def made_by(self, record: Any) -> str:
+    def Run(self, record: Any) -> str:
         return str(record.history_batch or "")
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
