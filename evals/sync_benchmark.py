@@ -1,6 +1,6 @@
 """Times the `sync` command over HTTP beside plain COPY of the same rows.
 
-    uv run python -m evals.sync_benchmark [--quick]
+    uv run python -m evals.sync_benchmark [--quick] [--runs N]
 
 CPU seconds count the whole client process, its start included, and every PostgreSQL process.
 They leave out the simulator. The exit status is 1 when a target is missed.
@@ -157,16 +157,17 @@ def missed_targets(results: dict[Shape, Timing]) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--quick", action="store_true", help="one run of the standard shape only")
-    quick = parser.parse_args().quick
+    parser.add_argument("--quick", action="store_true", help="the standard shape only")
+    parser.add_argument("--runs", type=int, default=3, help="of each shape; the median is shown")
+    options = parser.parse_args()
 
     results = {}
     with tempfile.TemporaryDirectory() as home:
         try:
             bench = Bench(Path(home))
-            for shape in [STANDARD] if quick else [HALF, STANDARD, DOUBLE, ONE_LARGE, MANY_SMALL]:
+            for shape in [STANDARD] if options.quick else [HALF, STANDARD, DOUBLE, ONE_LARGE, MANY_SMALL]:
                 with bench.simulator(shape) as url:
-                    runs = [bench.measure(url) for _ in range(1 if quick else 3)]
+                    runs = [bench.measure(url) for _ in range(options.runs)]
                 results[shape] = Timing(*map(statistics.median, zip(*runs, strict=True)))
         finally:
             Cluster(Path(home)).stop()

@@ -13,6 +13,7 @@ _BORROWED_COMMANDS = {
     "createsuperuser",
     "dbshell",
     "dumpdata",
+    "makemigrations",
     "migrate",
     "qcluster",
     "qinfo",
