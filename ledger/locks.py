@@ -12,6 +12,8 @@ class Lock(IntEnum):
     SOURCE = 7302  # by source, from asking it until its answer is stored
     SETUP = 7303  # creating workspaces and properties
     MIGRATE = 7304
+    NOTES = 7305  # by workspace, while a model reads its notes
+    RULES = 7306  # by workspace; taken before any BOOKS
 
 
 def lock_until_commit(lock: Lock, key: int = 0) -> None:

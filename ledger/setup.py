@@ -42,13 +42,13 @@ def create_workspace(*, slug: str, name: str, is_demo: bool = False) -> Workspac
     rules = [
         Rule(
             workspace=workspace,
-            position=number * 10,
+            position=rule.position,
             direction=rule.direction,
             phrases=rule.phrases,
             category=categories[rule.category],
             confidence=rule.confidence,
         )
-        for number, rule in enumerate(starter.RULES, 1)
+        for rule in starter.starter_rules()
     ]
     bulk_create_with_history(rules, Rule)
     return workspace

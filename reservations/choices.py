@@ -28,3 +28,10 @@ class LinkMethod(TextChoices):
     AMOUNT = "amount", _("The amount")
     PROVISIONAL = "provisional", _("Provisional")
     PERSON = "person", _("A person")
+
+
+class CallOutcome(TextChoices):
+    ACCEPTED = "accepted", _("Accepted")
+    DECLINED = "declined", _("The note states no terms")
+    REJECTED = "rejected", _("Rejected by the validator")
+    FAILED = "failed", _("No answer")

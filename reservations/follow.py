@@ -80,6 +80,7 @@ def _first_sight(stay_id: int, record: Record, visit: Visit) -> Stay:
         record.channel,
         record.note,
         record.booked_on or min(visit.today, record.check_in),
+        _stated_schedule(record),
         payments_reported=record.paid_total is not None,
     )
 
@@ -119,8 +120,13 @@ def _follow(stay: Stay, record: Record, visit: Visit) -> Stay:
         net=record.net,
         channel=record.channel,
         note=record.note,
+        stated_schedule=_stated_schedule(record),
         booked_on=record.booked_on or stay.booked_on,
     )
+
+
+def _stated_schedule(record: Record) -> list[list[str | None]]:
+    return [[str(amount), due.isoformat() if due else None] for amount, due in record.schedule]
 
 
 def _has_checked_out(stay: Stay, record: Record, visit: Visit) -> bool:

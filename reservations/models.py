@@ -2,10 +2,10 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models import Property, Source, Transaction
+from ledger.models import Property, Source, Transaction, Workspace
 from ledger.models.base import History, MoneyField, Scoped
-from ledger.models.guards import never_deleted
-from reservations.choices import AliasKind, LinkMethod, ScheduleSource, StayStatus
+from ledger.models.guards import append_only, never_deleted
+from reservations.choices import AliasKind, CallOutcome, LinkMethod, ScheduleSource, StayStatus
 
 
 class Reservation(Scoped):
@@ -30,6 +30,7 @@ class Reservation(Scoped):
     net = MoneyField(_("net"))
     channel = models.TextField(_("channel"), blank=True)
     note = models.TextField(_("payment note"), blank=True)
+    stated_schedule = models.JSONField(_("schedule at the source"), default=list)  # [amount, due date] pairs
     booked_on = models.DateField(_("booked on"))
     # Empty for a stay that was already cancelled when first seen.
     cancelled_on = models.DateField(_("cancelled on"), null=True)
@@ -159,3 +160,29 @@ class StayLink(Scoped):
 
     def __str__(self) -> str:
         return f"{self.date} {self.amount}"
+
+
+class ModelCall(Scoped):
+    """One request to a language model about a payment note. An accepted answer serves every stay with that note."""
+
+    workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="+", db_index=False)
+    note_digest = models.CharField(max_length=32)
+    made_at = models.DateTimeField(_("made at"), auto_now_add=True)
+    model = models.TextField(_("model"))
+    prompt_version = models.TextField(_("prompt version"))
+    outcome = models.CharField(_("outcome"), max_length=10, choices=CallOutcome)
+    reason = models.TextField(_("reason"), blank=True)
+    answer = models.JSONField(_("answer"), null=True)
+    input_tokens = models.PositiveIntegerField(_("input tokens"))
+    output_tokens = models.PositiveIntegerField(_("output tokens"))
+    seconds = models.FloatField(_("seconds"))
+    settles_note = models.BooleanField(default=False)  # this model and prompt are not asked about the note again
+
+    class Meta:
+        verbose_name = _("model call")
+        verbose_name_plural = _("model calls")
+        indexes = [models.Index(fields=["workspace", "note_digest"], name="model_call_by_note")]
+        triggers = append_only()
+
+    def __str__(self) -> str:
+        return f"{self.model} {self.pk}"

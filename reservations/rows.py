@@ -27,6 +27,7 @@ class Stay(NamedTuple):
     channel: str
     note: str
     booked_on: dt.date
+    stated_schedule: list[list[str | None]]
     payments_reported: bool = True
     cancelled_on: dt.date | None = None
     listed: bool = True
@@ -106,6 +107,7 @@ class Record(NamedTuple):
     booked_on: dt.date | None = None
     paid_total: Decimal | None = None  # None: the source does not say
     payments: tuple[tuple[dt.date, Decimal], ...] | None = None  # None: the source does not date them
+    schedule: tuple[tuple[Decimal, dt.date | None], ...] = ()
 
 
 class UnreadableRecord(NamedTuple):

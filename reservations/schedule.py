@@ -1,44 +1,112 @@
-"""A stay's installments, and which of them the money has reached."""
+"""A stay's installments: where they come from, and which of them the money has reached."""
 
 import datetime as dt
+import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 
 from ledger.doubts import Doubt, evidence
 from ledger.money import CENT, ZERO, split
 from ledger.rows import NEW
 from reservations.choices import ScheduleSource, StayStatus
+from reservations.notes.grammar import read_terms
+from reservations.notes.terms import Booking, InvalidScheduleError, Payment, Terms, schedule_from, validated
 from reservations.rows import InstallmentRow, Stay, stay_facts
 
 
-def fallback_schedule(stay: Stay) -> list[InstallmentRow]:
-    """Half at booking, and half with no due date."""
-    halves = zip(split(stay.net, [1, 1]), [stay.booked_on, None], strict=True)
-    return [
-        InstallmentRow(NEW, stay.id, number, amount, due, ScheduleSource.FALLBACK)
-        for number, (amount, due) in enumerate(halves, 1)
-        if amount
-    ]
+@dataclass(frozen=True)
+class NoteContext:
+    month_first: bool = False
+    # The terms that a model has given for these notes. Plans never call one.
+    recall: Callable[[Collection[str]], Mapping[str, Terms]] = lambda notes: {}
 
 
-def plan_schedules(stays: list[Stay], stored: list[InstallmentRow]) -> tuple[list[InstallmentRow], list[Doubt]]:
-    schedules: dict[int, list[InstallmentRow]] = defaultdict(list)
-    for installment in stored:
-        schedules[installment.reservation_id].append(installment)
-    doubts = []
+def booking_of(stay: Stay, context: NoteContext) -> Booking:
+    gross = stay.gross or (stay.net + stay.commission if stay.commission is not None else None)
+    return Booking(stay.booked_on, stay.check_in, gross, stay.net, context.month_first)
+
+
+def plan_schedules(
+    stays: list[Stay], before: list[Stay], stored: list[InstallmentRow], context: NoteContext
+) -> list[InstallmentRow]:
+    """The PMS's schedule, else the grammar's, else a model's, else the fallback. A person's is left alone."""
+    schedules = by_stay(stored)
+    bases = {stay.id: _basis(stay) for stay in before}
+    unread = []
     for stay in stays:
-        if stay.status != StayStatus.BOOKED:
+        source = next((row.source for row in schedules[stay.id]), None)
+        is_current = source and bases.get(stay.id) == _basis(stay) and not is_unread(stay, schedules[stay.id])
+        if stay.status != StayStatus.BOOKED or source == ScheduleSource.HUMAN or is_current:
             continue
-        current = schedules[stay.id]
-        if not any(installment.source == ScheduleSource.HUMAN for installment in current):
-            schedules[stay.id] = fallback_schedule(stay)
-        elif (total := sum(installment.amount for installment in current)) != stay.net:
-            facts = stay_facts(stay) | evidence(was_amount=total, now_amount=stay.net)
-            doubts.append(
-                Doubt("schedule_outdated", f"{stay.id}:{stay.net}", abs(stay.net - total), facts, None, stay.id)
-            )
-    return [installment for schedule in schedules.values() for installment in schedule], doubts
+        booking = booking_of(stay, context)
+        schedules[stay.id] = _from_the_pms(stay, booking) or _from_terms(
+            stay, booking, read_terms(stay.note), ScheduleSource.GRAMMAR
+        )
+        if not schedules[stay.id]:
+            unread.append((stay, booking))
+
+    recalled = context.recall(notes) if (notes := {stay.note for stay, _ in unread if stay.note.strip()}) else {}
+    for stay, booking in unread:
+        schedules[stay.id] = _from_terms(stay, booking, recalled.get(stay.note), ScheduleSource.LLM) or _fallback(stay)
+    return [installment for schedule in schedules.values() for installment in schedule]
+
+
+def by_stay(installments: list[InstallmentRow]) -> dict[int, list[InstallmentRow]]:
+    schedules: dict[int, list[InstallmentRow]] = defaultdict(list)
+    for installment in installments:
+        schedules[installment.reservation_id].append(installment)
+    return schedules
+
+
+def is_unread(stay: Stay, schedule: list[InstallmentRow]) -> bool:
+    return bool(schedule) and schedule[0].source == ScheduleSource.FALLBACK and bool(stay.note.strip())
+
+
+def _basis(stay: Stay) -> tuple[object, ...]:
+    return stay.note, stay.stated_schedule, stay.net, stay.gross, stay.commission, stay.booked_on, stay.check_in
+
+
+def _from_the_pms(stay: Stay, booking: Booking) -> list[InstallmentRow]:
+    if stay.stated_schedule:
+        stated = [
+            (Decimal(amount or 0), dt.date.fromisoformat(due) if due else None) for amount, due in stay.stated_schedule
+        ]
+        with suppress(InvalidScheduleError):
+            return _rows(stay, validated(stated, booking, any_dates=True), ScheduleSource.PMS)
+    return []
+
+
+def _from_terms(stay: Stay, booking: Booking, terms: Terms | None, source: ScheduleSource) -> list[InstallmentRow]:
+    with suppress(InvalidScheduleError):
+        return _rows(stay, schedule_from(terms, booking), source) if terms else []
+    return []
+
+
+def _fallback(stay: Stay) -> list[InstallmentRow]:
+    """Half at booking, and half with no due date."""
+    halves = map(Payment, split(stay.net, [1, 1]), [stay.booked_on, None])
+    return _rows(stay, [half for half in halves if half.amount], ScheduleSource.FALLBACK)
+
+
+def _rows(stay: Stay, payments: list[Payment], source: ScheduleSource) -> list[InstallmentRow]:
+    return [InstallmentRow(NEW, stay.id, number, *payment, source) for number, payment in enumerate(payments, 1)]
+
+
+def schedule_doubts(stay: Stay, schedule: list[InstallmentRow], paid: Decimal) -> Iterator[Doubt]:
+    if is_unread(stay, schedule):
+        facts = stay_facts(stay) | evidence(note=stay.note)
+        key = f"{stay.id}:{note_digest(stay.note)}"
+        yield Doubt("unread_note", key, max(ZERO, stay.net - paid), facts, None, stay.id)
+    elif schedule and (total := sum(installment.amount for installment in schedule)) != stay.net:
+        facts = stay_facts(stay) | evidence(was_amount=total, now_amount=stay.net)
+        yield Doubt("schedule_outdated", f"{stay.id}:{stay.net}", abs(stay.net - total), facts, None, stay.id)
+
+
+def note_digest(note: str) -> str:
+    return hashlib.sha256(note.encode()).hexdigest()[:32]
 
 
 def covered(installments: Sequence[InstallmentRow], money: Decimal) -> set[int]:

@@ -17,7 +17,7 @@ from reservations.linking import Linker
 from reservations.mentions import Mentions
 from reservations.position import Position
 from reservations.rows import LinkRow, Stay, StayBook, stay_facts
-from reservations.schedule import plan_schedules
+from reservations.schedule import by_stay, schedule_doubts
 
 
 class Settlement(NamedTuple):
@@ -32,20 +32,22 @@ def settle(
     lines_from = _first_day_with_lines(entries, chart, history_start)
     start = max(lines_from, chart.start_date or lines_from)
     stays = [_mark_settled(stay, lines_from, start) for stay in mark_duplicates(book.stays, today)]
-    installments, doubts = plan_schedules(stays, book.installments)
 
     mentions = Mentions(stays, book.aliases)
-    entries, deposit_doubts = settle_deposits(entries, chart, mentions)
+    entries, doubts = settle_deposits(entries, chart, mentions)
     linker = Linker(stays, book.payments, mentions, today)
     linker.link(entries, chart, book.links)
     links = list(linker.links.values())
 
-    doubts += deposit_doubts + linker.doubts
+    doubts += linker.doubts
+    schedules = by_stay(book.installments)
     by_id = {stay.id: stay for stay in stays}
     for stay in stays:
         if stay.check_out >= start:
-            doubts += _doubts_about(stay, linker.position(stay), by_id, lines_from)
-    book = replace(book, stays=stays, installments=installments, links=links)
+            doubts += _doubts_about(stay, position := linker.position(stay), by_id, lines_from)
+            if stay.is_live:
+                doubts += schedule_doubts(stay, schedules[stay.id], position.paid)
+    book = replace(book, stays=stays, links=links)
     return Settlement(book, _trust_named_revenue(entries, links, chart), doubts)
 
 

@@ -1,12 +1,18 @@
 """Reading a property's stays into plain values, and writing changes back."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from ledger import bulk
-from ledger.models import Batch
+from ledger.models import Batch, Property
 from ledger.rows import Changes, diff_by_id, diff_by_key
-from reservations.models import Alias, GuestPayment, Installment, Reservation, StayLink
+from reservations.choices import CallOutcome
+from reservations.models import Alias, GuestPayment, Installment, ModelCall, Reservation, StayLink
+from reservations.notes.terms import InvalidScheduleError, Terms
 from reservations.rows import AliasRow, InstallmentRow, LinkRow, PaymentRow, Stay, StayBook
+from reservations.schedule import NoteContext, note_digest
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,23 @@ def load_stays(property_id: int) -> StayBook:
         bulk.load(GuestPayment.objects.filter(reservation__property=property_id), PaymentRow),
         bulk.load(StayLink.objects.filter(reservation__property=property_id), LinkRow),
     )
+
+
+def note_context(property: Property) -> NoteContext:
+    return NoteContext(property.locale == "en_US", partial(_recall, property.workspace_id))
+
+
+def _recall(workspace_id: int, notes: Collection[str]) -> dict[str, Terms]:
+    by_digest = {note_digest(note): note for note in notes}
+    calls = ModelCall.objects.filter(workspace=workspace_id, note_digest__in=by_digest, outcome=CallOutcome.ACCEPTED)
+    recalled = {}
+    for digest, answer in calls.order_by("pk").values_list("note_digest", "answer"):
+        from reservations.notes.model import terms_from  # pydantic is slow to import, and most books have no answers
+
+        with suppress(InvalidScheduleError):
+            if terms := terms_from(answer, by_digest[digest]):
+                recalled[by_digest[digest]] = terms
+    return recalled
 
 
 def diff_stays(stored: StayBook, wanted: StayBook) -> StayChanges:

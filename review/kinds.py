@@ -17,6 +17,7 @@ class Kind(NamedTuple):
     needs_answer: bool = False  # whether only a new answer from the source can show that its cause is gone
 
 
+_SUGGESTED = _("Likeliest first: %(suggestions)s.")
 _LINE_CHANGE = _("Was: %(was)s. Now: %(now)s.")
 
 KINDS: dict[str, Kind] = {
@@ -84,6 +85,11 @@ KINDS: dict[str, Kind] = {
         _("Booked before the books start"),
         _("%(stay)s was booked before %(start_date)s, so part of it may have been passed on already."),
     ),
+    "unread_note": Kind(
+        _("Payment note not understood"),
+        _("%(stay)s has the note “%(note)s”. Half is assumed at booking, and half with no date."),
+        moves_balance=False,
+    ),
     "schedule_outdated": Kind(
         _("Schedule no longer adds up"),
         _("The installments of %(stay)s were set by a person and total %(was_amount)s. The net is now %(now_amount)s."),
@@ -137,4 +143,5 @@ def describe(kind: str, evidence: dict[str, str]) -> str:
             facts[when] = "{} “{}” {}".format(*(facts[f"{when}_{x}"] for x in ("date", "description", "amount")))
         else:
             facts[when] = str(_("not in the statement"))
-    return KINDS[kind].text % facts
+    text = KINDS[kind].text % facts
+    return f"{text} {_SUGGESTED % facts}" if facts.get("suggestions") else text

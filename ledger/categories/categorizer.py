@@ -1,30 +1,27 @@
 """Ordered rules that file a description under a category.
 
-A rule is a list of phrases and not a regular expression, so none can be slow.
+The matching rules with the lowest position decide. If they disagree, nothing is sure.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from ledger.choices import Confidence, Direction, TransactionStatus
-from ledger.doubts import Doubt, evidence
-from ledger.entries import Chart, Entry
-from ledger.text import fold, wording, words
+from ledger.categories.common_words import distinctive
+from ledger.categories.phrases import PhraseFinder, covers_all_that_matters, parse_patterns, significant_words
+from ledger.choices import Confidence, Direction
+from ledger.text import wording
 
 # "Pag. solicitado X": the owners asked the manager to pay X or, with no X, to pay them.
-_REQUESTED_PAYMENT = re.compile(r"(?:pagamento|pagto|pgto|pag|pg)\W*(?:solicitado|solic)\b\W*")
-_PATTERN_WORD = re.compile(r"[^\W_]+\*?")
+_REQUESTED_PAYMENT = re.compile(r"(?:pagamento|pagto|pgto|pago|pag|pg)\W*(?:solicitado|solic)\b\W*")
 _REVERSALS = frozenset(
-    words(
-        "estorno estornado reembolso devolucao ressarcimento restituicao "
-        "refund refunded reversal reimbursement rebate devolucion reintegro"
-    )
+    "estorno estornado reembolso devolucao ressarcimento restituicao refund refunded reversal reimbursement rebate "
+    "devolucion reintegro".split()
 )
-
-Phrase = tuple[str, ...]
+MAX_SUGGESTIONS = 3
 
 
 class RuleRow(NamedTuple):
@@ -34,6 +31,7 @@ class RuleRow(NamedTuple):
     phrases: str
     category_id: int
     confidence: str
+    learned: bool = False
 
 
 class Decision(NamedTuple):
@@ -42,47 +40,57 @@ class Decision(NamedTuple):
     confidence: str
 
 
-class _Pattern(NamedTuple):
-    rank: int
-    phrases: tuple[Phrase, ...]  # all must be present
-    decision: Decision
+class _Match(NamedTuple):
+    rule: RuleRow
+    places: set[int]
+
+
+def subject(description: str) -> list[str]:
+    """The words that a description is judged by."""
+    text = wording(description)
+    requested = _REQUESTED_PAYMENT.match(text)
+    return significant_words((text[requested.end() :] if requested else text).replace("+", " plus "))
 
 
 class _RuleSet:
-    """Rules indexed by their first word, so that a description meets only those that could match."""
-
     def __init__(self, rules: Iterable[RuleRow]) -> None:
-        self._by_first_word: dict[str, list[_Pattern]] = defaultdict(list)
-        for rank, rule in enumerate(sorted(rules, key=lambda rule: (rule.position, rule.id))):
-            decision = Decision(rule.category_id, rule.id, rule.confidence)
-            for choice in re.split("[,\n]", rule.phrases):
-                phrases = tuple(tuple(_PATTERN_WORD.findall(part)) for part in fold(choice).split("+"))
-                if all(phrases):
-                    self._by_first_word[phrases[0][0]].append(_Pattern(rank, phrases, decision))
-        self._stem_lengths = sorted({len(word) - 1 for word in self._by_first_word if word.endswith("*")})
-        self._starting_with = lru_cache(maxsize=16384)(self._find_starting_with)
+        self._finder = PhraseFinder()
+        self._patterns: dict[int, list[tuple[RuleRow, list[int], bool]]] = defaultdict(list)
+        self._taught: dict[str, Counter[int]] = defaultdict(Counter)
+        for rule in rules:
+            with suppress(ValueError):  # a rule past the limits matches nothing
+                for pattern in parse_patterns(rule.phrases):
+                    numbers = [self._finder.add(phrase) for phrase in pattern.phrases]
+                    self._patterns[numbers[0]].append((rule, numbers, pattern.alone))
+            for word in distinctive(subject(rule.phrases)) if rule.learned else ():
+                self._taught[word][rule.category_id] += 1
 
-    def _find_starting_with(self, word: str) -> list[_Pattern]:
-        stems = [word[:length] + "*" for length in self._stem_lengths if length <= len(word)]
-        return [pattern for first in (word, *stems) for pattern in self._by_first_word.get(first, ())]
+    def matches(self, text: list[str]) -> list[_Match]:
+        """Best first. At one position, "água sanitária" leaves "água" out."""
+        found, matches = self._finder.find(text), {}
+        for first in found:
+            for rule, numbers, alone in self._patterns.get(first, ()):
+                if all(number in found for number in numbers):
+                    places = set().union(*(found[number] for number in numbers))
+                    if not alone or covers_all_that_matters(places, text):
+                        matches[rule.id, frozenset(places)] = _Match(rule, places)
+        kept = [
+            match
+            for match in matches.values()
+            if not any(match.rule.position == o.rule.position and match.places < o.places for o in matches.values())
+        ]
+        return sorted(
+            kept, key=lambda m: (m.rule.position, m.rule.confidence != Confidence.HIGH, min(m.places), m.rule.id)
+        )
 
-    def first_match(self, text: list[str]) -> Decision | None:
-        candidates = sorted(pattern for word in set(text) for pattern in self._starting_with(word))
-        for pattern in candidates:
-            if all(_contains(text, phrase) for phrase in pattern.phrases):
-                return pattern.decision
-        return None
-
-
-def _contains(text: list[str], phrase: Phrase) -> bool:
-    for start in range(len(text) - len(phrase) + 1):
-        for offset, wanted in enumerate(phrase):
-            word = text[start + offset]
-            if word != wanted and not (wanted[-1] == "*" and word.startswith(wanted[:-1])):
-                break
-        else:
-            return True
-    return False
+    def resembling(self, text: list[str]) -> list[int]:
+        """The categories that people gave to descriptions with some of these words, likeliest first."""
+        votes: dict[int, float] = defaultdict(float)
+        for word in sorted(distinctive(text)) if self._taught else ():
+            taught = self._taught.get(word, Counter())
+            for category_id, count in taught.items():
+                votes[category_id] += count / taught.total()
+        return sorted(votes, key=lambda category_id: -votes[category_id])
 
 
 class Categorizer:
@@ -91,42 +99,46 @@ class Categorizer:
         self._credits = _RuleSet(rule for rule in rules if rule.direction == Direction.CREDIT)
         self._debits = _RuleSet(rule for rule in rules if rule.direction == Direction.DEBIT)
         self._category_id = category_id
-        self._decide = lru_cache(maxsize=16384)(self._decide_afresh)
+        self._judge = lru_cache(maxsize=16384)(self._judge_afresh)
 
     def decide(self, description: str, *, is_credit: bool) -> Decision:
-        return self._decide(wording(description), is_credit)
+        return self._judge(description, is_credit)[0]
 
-    def _decide_afresh(self, text: str, is_credit: bool) -> Decision:
-        return self._decide_credit(words(text.replace("+", " plus "))) if is_credit else self._decide_debit(text)
+    def suggest(self, description: str, *, is_credit: bool) -> list[int]:
+        """Categories for a person to choose from, likeliest first."""
+        return self._judge(description, is_credit)[1]
 
-    def _decide_debit(self, text: str) -> Decision:
-        if requested := _REQUESTED_PAYMENT.match(text):
-            text = text[requested.end() :]
-            if not any(character.isalpha() for character in text):
-                return self._default("owner_payout", Confidence.HIGH)
-        return self._debits.first_match(words(text)) or self._default("other", Confidence.LOW)
+    def _judge_afresh(self, description: str, is_credit: bool) -> tuple[Decision, list[int]]:
+        text, rules = subject(description), self._credits if is_credit else self._debits
+        if not is_credit and not any(map(str.isalpha, text)) and _REQUESTED_PAYMENT.match(wording(description)):
+            return Decision(self._category_id["owner_payout"], None, Confidence.HIGH), []
+        matches, fallback = rules.matches(text), "revenue" if is_credit else "other"
+        if is_credit and not _REVERSALS.isdisjoint(text):
+            matches, fallback = self._as_reversal(text, matches)
 
-    def _decide_credit(self, text: list[str]) -> Decision:
-        if _REVERSALS.isdisjoint(text):
-            return self._credits.first_match(text) or self._default("revenue", Confidence.LOW)
-        # Money coming back undoes what it was paid for, and is never rent.
-        decision = self._credits.first_match(text)
-        if decision and decision.category_id != self._category_id["revenue"]:
-            return decision
-        if decision and text[0] not in _REVERSALS:  # "Payout after refund"
-            return decision._replace(confidence=Confidence.MEDIUM)
-        undone = self._debits.first_match([word for word in text if word not in _REVERSALS])
-        return undone or self._default("refund" if decision else "other", Confidence.LOW)
+        decision = _decision(matches)
+        if decision and decision.confidence == Confidence.HIGH:
+            return decision, []
+        resembling = rules.resembling(text)
+        if not decision:
+            # A guess about a credit could move the balances, so it stays a suggestion.
+            guess = resembling[0] if resembling and not is_credit else self._category_id[fallback]
+            decision = Decision(guess, None, Confidence.LOW)
+        ranked = dict.fromkeys([*resembling[:1], *(match.rule.category_id for match in matches), *resembling])
+        return decision, list(ranked)[:MAX_SUGGESTIONS]
 
-    def _default(self, slug: str, confidence: Confidence) -> Decision:
-        return Decision(self._category_id[slug], None, confidence)
+    def _as_reversal(self, text: list[str], matches: list[_Match]) -> tuple[list[_Match], str]:
+        """Money coming back undoes what it was paid for, and is not rent."""
+        if matches and (matches[0].rule.category_id != self._category_id["revenue"] or matches[0].rule.learned):
+            return matches, "other"
+        if matches and text[0] not in _REVERSALS:  # "Payout after refund"
+            return [m._replace(rule=m.rule._replace(confidence=Confidence.MEDIUM)) for m in matches], "revenue"
+        return self._debits.matches([word for word in text if word not in _REVERSALS]), "refund" if matches else "other"
 
 
-def unsure_categories(entries: Iterable[Entry], chart: Chart) -> Iterator[Doubt]:
-    slugs = {category.id: category.slug for category in chart.categories}
-    high = Confidence.HIGH
-    for entry in entries:
-        if entry.confidence != high and entry.status == TransactionStatus.POSTED:
-            facts = evidence(date=entry.date, description=entry.description, category=slugs[entry.category_id])
-            kind = "unsure_credit" if entry.amount > 0 else "unsure_category"
-            yield Doubt(kind, str(entry.id), abs(entry.amount), facts, entry.id)
+def _decision(matches: list[_Match]) -> Decision | None:
+    if not matches:
+        return None
+    best = matches[0].rule
+    disputed = any(rule.position == best.position and rule.category_id != best.category_id for rule, _ in matches)
+    return Decision(best.category_id, best.id, Confidence.MEDIUM if disputed else best.confidence)

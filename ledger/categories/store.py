@@ -1,14 +1,16 @@
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ledger import bulk
 from ledger.categories.categorizer import Categorizer, RuleRow
-from ledger.entries import CategoryRow, Chart
+from ledger.entries import CategoryRow
 from ledger.models import Rule
 
 
-def load_categorizer(workspace_id: int, chart: Chart) -> Categorizer:
+def load_categorizer(workspace_id: int, categories: Sequence[CategoryRow], *more: RuleRow) -> Categorizer:
+    """`more` are rules to try beside the stored ones."""
     rules = bulk.load(Rule.objects.filter(workspace=workspace_id, is_active=True), RuleRow)
-    return _compile(tuple(rules), tuple(chart.categories))
+    return _compile((*rules, *more), tuple(categories))
 
 
 @lru_cache(maxsize=8)

@@ -569,7 +569,8 @@ class Migration(migrations.Migration):
                 (
                     "position",
                     models.PositiveIntegerField(
-                        help_text="The first rule that matches decides.", verbose_name="position"
+                        help_text="The lowest that matches decides. Rules that tie and disagree send the line to review.",
+                        verbose_name="position",
                     ),
                 ),
                 (
@@ -581,7 +582,7 @@ class Migration(migrations.Migration):
                 (
                     "phrases",
                     models.TextField(
-                        help_text="Separated by commas; accents and case do not matter. “repar*” matches any word that starts so, and “a + b” needs both.",
+                        help_text="Separated by commas; accents and case do not matter. “repar*” is any word that starts so, “a/b” is either, “a + b” needs both, and “=a” allows nothing else.",
                         verbose_name="phrases",
                     ),
                 ),
@@ -593,6 +594,7 @@ class Migration(migrations.Migration):
                         verbose_name="confidence",
                     ),
                 ),
+                ("learned", models.BooleanField(default=False, verbose_name="learned from a person's decision")),
                 ("is_active", models.BooleanField(default=True, verbose_name="active")),
                 (
                     "category",
@@ -1104,7 +1106,8 @@ class Migration(migrations.Migration):
                 (
                     "position",
                     models.PositiveIntegerField(
-                        help_text="The first rule that matches decides.", verbose_name="position"
+                        help_text="The lowest that matches decides. Rules that tie and disagree send the line to review.",
+                        verbose_name="position",
                     ),
                 ),
                 (
@@ -1116,7 +1119,7 @@ class Migration(migrations.Migration):
                 (
                     "phrases",
                     models.TextField(
-                        help_text="Separated by commas; accents and case do not matter. “repar*” matches any word that starts so, and “a + b” needs both.",
+                        help_text="Separated by commas; accents and case do not matter. “repar*” is any word that starts so, “a/b” is either, “a + b” needs both, and “=a” allows nothing else.",
                         verbose_name="phrases",
                     ),
                 ),
@@ -1128,6 +1131,7 @@ class Migration(migrations.Migration):
                         verbose_name="confidence",
                     ),
                 ),
+                ("learned", models.BooleanField(default=False, verbose_name="learned from a person's decision")),
                 ("is_active", models.BooleanField(default=True, verbose_name="active")),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField()),

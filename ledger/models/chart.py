@@ -59,17 +59,21 @@ class Category(Scoped):
 
 class Rule(Scoped):
     workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="rules")
-    position = models.PositiveIntegerField(_("position"), help_text=_("The first rule that matches decides."))
+    position = models.PositiveIntegerField(
+        _("position"),
+        help_text=_("The lowest that matches decides. Rules that tie and disagree send the line to review."),
+    )
     direction = models.CharField(_("applies to"), max_length=10, choices=Direction)
     phrases = models.TextField(
         _("phrases"),
         help_text=_(
             "Separated by commas; accents and case do not matter. "
-            "“repar*” matches any word that starts so, and “a + b” needs both."
+            "“repar*” is any word that starts so, “a/b” is either, “a + b” needs both, and “=a” allows nothing else."
         ),
     )
     category = models.ForeignKey(Category, models.PROTECT, related_name="rules", verbose_name=_("category"))
     confidence = models.CharField(_("confidence"), max_length=10, choices=Confidence)
+    learned = models.BooleanField(_("learned from a person's decision"), default=False)
     is_active = models.BooleanField(_("active"), default=True)
     history = History()
 
@@ -78,4 +82,4 @@ class Rule(Scoped):
         verbose_name_plural = _("rules")
 
     def __str__(self) -> str:
-        return gettext("Rule %(position)s") % {"position": self.position}
+        return gettext("Rule %(id)s") % {"id": self.pk}

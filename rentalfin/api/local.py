@@ -23,7 +23,7 @@ def read_operations() -> dict[str, ReadOperation]:
         get["operationId"]: ReadOperation(
             path,
             get["summary"],
-            {option["name"]: option.get("description", "") for option in get["parameters"]},
+            {option["name"]: option.get("description", "") for option in get.get("parameters", [])},
         )
         for path, methods in api.get_openapi_schema(path_prefix="/")["paths"].items()
         if (get := methods.get("get"))

@@ -13,7 +13,7 @@ from ledger.choices import Direction
 from ledger.errors import RentalfinError
 from ledger.models import Property
 from ledger.scope import NotFoundError, Scope, user_scope
-from rentalfin.reports import balance, monthly, review, stays, transactions
+from rentalfin.reports import balance, monthly, review, rules, stays, transactions
 from rentalfin.reports.base import MAX_LIMIT
 
 
@@ -136,3 +136,13 @@ def get_monthly(request: HttpRequest, query: Query[MonthlyQuery]) -> monthly.Mon
 )
 def get_review(request: HttpRequest, query: Query[ReviewQuery]) -> review.Queue:
     return review.review(_properties(request, query.property), limit=query.limit, offset=query.offset)
+
+
+@api.get(
+    "/proposed_rules",
+    operation_id="proposed_rules",
+    response=rules.ProposedRules,
+    summary="Category rules that people's decisions suggest, with what each would change",
+)
+def get_proposed_rules(request: HttpRequest) -> rules.ProposedRules:
+    return rules.proposed_rules(_properties(request, None))

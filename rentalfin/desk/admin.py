@@ -19,7 +19,7 @@ from rentalfin.desk.base import (
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.stays import stay_lines
 from rentalfin.sync.plan import COUNT_LABELS
-from reservations.models import Alias, GuestPayment, Reservation, StayLink
+from reservations.models import Alias, GuestPayment, ModelCall, Reservation, StayLink
 from review.models import ReviewItem
 
 __all__ = ["site"]
@@ -159,6 +159,14 @@ class RunScreen(Screen):
         )
 
 
+@admin.register(ModelCall, site=site)
+class ModelCallScreen(Screen):
+    list_display = ["made_at", "model", "outcome", "reason", "input_tokens", "output_tokens", "seconds"]
+    list_filter = ["outcome"]
+    ordering = ["-pk"]
+    fields = [*list_display, "prompt_version", "answer"]
+
+
 @admin.register(Property, site=site)
 class PropertyScreen(ScreenWithHistory):
     list_display = fields = ["name", "slug", "currency", "locale", "time_zone", "start_date"]
@@ -167,8 +175,8 @@ class PropertyScreen(ScreenWithHistory):
 
 @admin.register(Rule, site=site)
 class RuleScreen(ScreenWithHistory):
-    list_display = fields = ["position", "direction", "category", "phrases", "confidence", "is_active"]
+    list_display = fields = ["position", "direction", "category", "phrases", "confidence", "learned", "is_active"]
     list_select_related = ["category"]
-    list_filter = [CategoryFilter, "direction"]
+    list_filter = [CategoryFilter, "direction", "learned"]
     search_fields = ["phrases"]
     ordering = ["position", "pk"]

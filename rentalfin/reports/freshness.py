@@ -7,14 +7,14 @@ from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ledger.choices import APPLIED, BatchStatus, SourceKind
+from ledger.choices import APPLIED, BatchKind, BatchStatus, SourceKind
 from ledger.models import Batch, Property, Source
 from rentalfin.reports.base import Freshness
 
 
 def report_day(properties: list[Property], as_of: dt.date | None = None) -> tuple[dt.date, Freshness]:
     """With no `as_of`, today: at the property, or at its PMS where that is ahead."""
-    runs = Batch.objects.filter(source=OuterRef("pk")).order_by("-pk").values("pk")
+    runs = Batch.objects.filter(source=OuterRef("pk"), kind=BatchKind.SYNC).order_by("-pk").values("pk")
     sources = Source.objects.filter(property__in=properties, kind=SourceKind.CONNECTION).order_by("pk")
     latest = list(
         sources.values_list(

@@ -13,6 +13,8 @@ class ItemLine(BaseModel):
     property: str
     currency: str
     kind: str
+    transaction: int | None
+    reservation: int | None
     amount: Money = Field(description="The money at stake.")
     text: str
     evidence: dict[str, str]
@@ -33,6 +35,8 @@ def review(properties: list[Property], *, limit: int = 50, offset: int = 0) -> Q
             property=by_id[item.property_id].slug,
             currency=by_id[item.property_id].currency,
             kind=item.kind,
+            transaction=item.transaction_id,
+            reservation=item.reservation_id,
             amount=item.amount,
             text=item.text(),
             evidence=item.evidence,

@@ -14,7 +14,7 @@ from reservations.choices import ScheduleSource, StayStatus
 from reservations.models import Alias, Installment, Reservation
 from reservations.position import Position
 from reservations.rows import AliasRow, InstallmentRow
-from reservations.schedule import covered
+from reservations.schedule import by_stay, covered
 
 
 class InstallmentLine(BaseModel):
@@ -71,9 +71,7 @@ def stay_lines(
     aliases: dict[int, list[str]] = defaultdict(list)
     for alias in bulk.load(Alias.objects.filter(reservation__in=list(positions)), AliasRow):
         aliases[alias.reservation_id].append(alias.value)
-    schedules: dict[int, list[InstallmentRow]] = defaultdict(list)
-    for installment in bulk.load(Installment.objects.filter(reservation__in=list(positions)), InstallmentRow):
-        schedules[installment.reservation_id].append(installment)
+    schedules = by_stay(bulk.load(Installment.objects.filter(reservation__in=list(positions)), InstallmentRow))
 
     by_id = {property.pk: property for property in properties}
     return [

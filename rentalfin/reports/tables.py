@@ -63,9 +63,10 @@ def _balance(report: Json) -> Iterator[RenderableType]:
 
 def _transactions(report: Json) -> Iterator[RenderableType]:
     yield table(
-        [_("Date"), _("Property"), _("Description"), _("Category"), "", _("Amount")],
+        [_("Id"), _("Date"), _("Property"), _("Description"), _("Category"), "", _("Amount")],
         (
             [
+                str(row["id"]),
                 row["date"],
                 row["property"],
                 row["description"],
@@ -125,12 +126,38 @@ def _monthly(report: Json) -> Iterator[RenderableType]:
 
 def _review(report: Json) -> Iterator[RenderableType]:
     yield table(
-        [_("Property"), "", _("At stake"), _("Kind"), _("What")],
+        [_("Property"), "", _("At stake"), _("Kind"), _("Transaction"), _("What")],
         (
-            [row["property"], row["currency"], Decimal(row["amount"]), row["kind"], row["text"]]
+            [
+                row["property"],
+                row["currency"],
+                Decimal(row["amount"]),
+                row["kind"],
+                str(row["transaction"] or ""),
+                row["text"],
+            ]
             for row in report["items"]
         ),
     )
+
+
+def _proposed_rules(report: Json) -> Iterator[RenderableType]:
+    for rule in report["rules"]:
+        text = _("File “%(phrases)s” under %(category)s, as people did %(decisions)s times:") % rule
+        yield plain(text, "bold")
+        yield from rule_preview(rule)
+        yield plain(f"add_rule {rule['category']} {rule['phrases']}" + " --credits" * (rule["type"] == "credit"))
+    if not report["rules"]:
+        yield _("No rule is proposed. One is when people file the same word the same way three times.")
+
+
+def rule_preview(rule: Json) -> Iterator[RenderableType]:
+    yield _("Transactions that it changes: %(changes)s.") % rule
+    if rule["examples"]:
+        yield table(
+            [_("Description"), _("Now"), _("Transactions")],
+            ([row["description"], row["category"], row["transactions"]] for row in rule["examples"]),
+        )
 
 
 _LAYOUTS: dict[str, Callable[[Json], Iterator[RenderableType]]] = {
@@ -139,6 +166,7 @@ _LAYOUTS: dict[str, Callable[[Json], Iterator[RenderableType]]] = {
     "reservations": _reservations,
     "monthly": _monthly,
     "review": _review,
+    "proposed_rules": _proposed_rules,
 }
 
 

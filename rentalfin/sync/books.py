@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Min
 
 from ledger import bulk
+from ledger.categories.categorizer import Categorizer
+from ledger.categories.store import load_categorizer
 from ledger.doubts import Doubt
 from ledger.entries import Chart, Entry
 from ledger.models import Batch, Echo, Property, Transaction
@@ -13,7 +15,8 @@ from ledger.rows import Changes, diff_by_id, diff_by_key
 from ledger.statements.lines import EchoRow
 from ledger.store import load_chart, post
 from reservations.rows import StayBook
-from reservations.store import StayChanges, diff_stays, load_stays, write_stays
+from reservations.schedule import NoteContext
+from reservations.store import StayChanges, diff_stays, load_stays, note_context, write_stays
 from review.models import ReviewItem
 from review.queue import ItemRow, plan_queue
 
@@ -26,6 +29,8 @@ class Books:
     echoes: list[EchoRow]
     stays: StayBook
     items: list[ItemRow]
+    categorizer: Categorizer
+    notes: NoteContext
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,14 @@ def load_books(property: Property) -> Books:
     """Call with the property's `Lock.BOOKS` held."""
     entries = bulk.load(Transaction.objects.filter(property=property), Entry)
     return Books(
-        chart=load_chart(property),
+        chart=(chart := load_chart(property)),
         history_start=property.sources.aggregate(first=Min("history_start"))["first"],
         entries=entries,
         echoes=bulk.load(Echo.objects.filter(source__property=property), EchoRow) if entries else [],
         stays=load_stays(property.pk),
         items=bulk.load(ReviewItem.objects.filter(property=property), ItemRow),
+        categorizer=load_categorizer(property.workspace_id, chart.categories),
+        notes=note_context(property),
     )
 
 

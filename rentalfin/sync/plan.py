@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
-from ledger.categories.categorizer import unsure_categories
+from ledger.categories.unsure import reconsider_unsure, unsure_categories
 from ledger.choices import TransactionStatus
 from ledger.doubts import Doubt, evidence
 from ledger.entries import Chart, Entry
@@ -19,6 +19,7 @@ from ledger.statements.plan import Reading, edits_of_the_past, follow_statements
 from rentalfin.sync.books import Books, Plan, compare
 from rentalfin.sync.snapshot import HeldRecord, Snapshot
 from reservations.follow import Visit, follow_listing
+from reservations.schedule import plan_schedules
 from reservations.settle import settle
 from review.models import ReviewStatus
 
@@ -43,10 +44,15 @@ def plan_sync(stored: Books, snapshot: Snapshot, reading: Reading, visit: Visit)
 def plan_changes(stored: Books, wanted: Books, today: dt.date, source_doubts: Sequence[Doubt] | None = None) -> Plan:
     """Work out all that follows from `wanted`: links, schedules, duplicates and the review queue."""
     chart = wanted.chart
-    stays, entries, doubts = settle(wanted.stays, wanted.entries, chart, wanted.history_start, today)
+    book = wanted.stays
+    installments = plan_schedules(book.stays, stored.stays.stays, book.installments, wanted.notes)
+    entries = reconsider_unsure(wanted.entries, chart, wanted.categorizer)
+    stays, entries, doubts = settle(
+        replace(book, installments=installments), entries, chart, wanted.history_start, today
+    )
     doubts += source_doubts or ()
     doubts += edits_of_the_past(entries, wanted.echoes, chart)
-    doubts += unsure_categories(entries, chart)
+    doubts += unsure_categories(entries, chart, wanted.categorizer)
     return compare(stored, replace(wanted, entries=entries, stays=stays), doubts, answered=source_doubts is not None)
 
 

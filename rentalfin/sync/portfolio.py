@@ -7,12 +7,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from ledger.choices import BatchStatus, SourceKind
+from ledger.choices import APPLIED, BatchStatus, SourceKind
 from ledger.models import Source
 from rentalfin.sync.connectors import PLATFORMS
+from rentalfin.sync.language_model import configured_model
+from rentalfin.sync.notes import read_unread_notes
 from rentalfin.sync.run import held_back_items, sync_source
 from rentalfin.sync.snapshot import Connector
+from reservations.notes.asking import NoteReader
 
 MAX_NOTES = 5
 
@@ -30,11 +34,12 @@ class Outcome:
 
 
 class Connectors(ExitStack):
-    """One open connector for each address."""
+    """What one run talks to: a connector for each address, and the language model if there is one."""
 
     def __init__(self) -> None:
         super().__init__()
         self._open: dict[tuple[str, str], Connector] = {}
+        self.note_reader = NoteReader(model) if (model := configured_model()) else None
 
     def get(self, platform: str, address: str) -> Connector:
         if (platform, address) not in self._open:
@@ -66,3 +71,9 @@ def sync_property(
             items = held_back_items(source.property_id).order_by("-amount", "pk")[:MAX_NOTES]
             outcome.notes = [f"{item}. {item.text()}" for item in items]
         yield outcome
+    if connectors.note_reader and outcome.status in APPLIED:
+        read, failure = read_unread_notes(source, connectors.note_reader)
+        outcome.counts += Counter(notes_read=read)
+        if failure:
+            message = _("The model gave no answer (%(cause)s). Unread notes wait for the next sync.")
+            outcome.notes.append(message % {"cause": failure})

@@ -12,7 +12,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ledger import bulk
-from ledger.categories.store import load_categorizer
 from ledger.choices import APPLIED, BatchKind, BatchStatus
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit, locked
@@ -132,7 +131,7 @@ def _store(snapshot: Snapshot, profile: Profile, batch: Batch, previous: Batch |
     books = load_books(property)
     reading = Reading(
         chart=books.chart,
-        categorizer=load_categorizer(property.workspace_id, books.chart),
+        categorizer=books.categorizer,
         source_id=source.pk,
         batch_id=batch.pk,
         today=batch.as_of,

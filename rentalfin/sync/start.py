@@ -1,25 +1,21 @@
 """Starting a property's books on a chosen day."""
 
 import datetime as dt
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ledger import bulk
-from ledger.choices import BatchKind, BatchStatus, SourceKind
+from ledger.choices import SourceKind
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit
-from ledger.models import Account, Batch, Property, Source, Transaction
+from ledger.models import Account, Property, Source, Transaction
 from ledger.money import ZERO
 from ledger.opening import Opening, apply_start_date, replace_openings
-from rentalfin.reports.freshness import report_day
-from rentalfin.sync.books import apply, load_books
-from rentalfin.sync.plan import plan_changes
+from rentalfin.sync.edits import editing
 
 
 @transaction.atomic
@@ -45,16 +41,7 @@ def start_books(
         held = ZERO if openings else deposits
         openings.append(Opening(source.pk, "opening_balance", _("Opening balance"), balance - held))
         openings.append(Opening(source.pk, "security_deposit", _("Security deposits held at the start"), held))
-    batch = Batch.objects.create(
-        source_id=openings[0].source_id,
-        kind=BatchKind.EDIT,
-        user=user,
-        reason=_("Books start on %(day)s") % {"day": day},
-        status=BatchStatus.OK,
-        finished_at=timezone.now(),
-    )
-    books = load_books(property)
-    reserve = partial(bulk.reserve_ids, Transaction)
-    entries = replace_openings(books.entries, openings, books.chart, previous_day, batch.pk, reserve)
-    wanted = replace(books, entries=apply_start_date(entries, books.chart))
-    apply(plan_changes(books, wanted, report_day([property])[0]), books, batch)
+    with editing(source, _("Books start on %(day)s") % {"day": day}, user) as edit:
+        chart, reserve = edit.books.chart, partial(bulk.reserve_ids, Transaction)
+        entries = replace_openings(edit.entries, openings, chart, previous_day, edit.batch.pk, reserve)
+        edit.entries = apply_start_date(entries, chart)

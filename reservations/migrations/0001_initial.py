@@ -47,6 +47,7 @@ class Migration(migrations.Migration):
                 ("net", ledger.models.base.MoneyField(decimal_places=2, max_digits=14, verbose_name="net")),
                 ("channel", models.TextField(blank=True, verbose_name="channel")),
                 ("note", models.TextField(blank=True, verbose_name="payment note")),
+                ("stated_schedule", models.JSONField(default=list, verbose_name="schedule at the source")),
                 ("booked_on", models.DateField(verbose_name="booked on")),
                 ("cancelled_on", models.DateField(null=True, verbose_name="cancelled on")),
                 (
@@ -270,6 +271,7 @@ class Migration(migrations.Migration):
                 ("net", ledger.models.base.MoneyField(decimal_places=2, max_digits=14, verbose_name="net")),
                 ("channel", models.TextField(blank=True, verbose_name="channel")),
                 ("note", models.TextField(blank=True, verbose_name="payment note")),
+                ("stated_schedule", models.JSONField(default=list, verbose_name="schedule at the source")),
                 ("booked_on", models.DateField(verbose_name="booked on")),
                 ("cancelled_on", models.DateField(null=True, verbose_name="cancelled on")),
                 (
@@ -654,6 +656,92 @@ class Migration(migrations.Migration):
                 "verbose_name": "link to a stay",
                 "verbose_name_plural": "links to stays",
             },
+        ),
+        migrations.CreateModel(
+            name="ModelCall",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("note_digest", models.CharField(max_length=32)),
+                ("made_at", models.DateTimeField(auto_now_add=True, verbose_name="made at")),
+                ("model", models.TextField(verbose_name="model")),
+                ("prompt_version", models.TextField(verbose_name="prompt version")),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("declined", "The note states no terms"),
+                            ("rejected", "Rejected by the validator"),
+                            ("failed", "No answer"),
+                        ],
+                        max_length=10,
+                        verbose_name="outcome",
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, verbose_name="reason")),
+                ("answer", models.JSONField(null=True, verbose_name="answer")),
+                ("input_tokens", models.PositiveIntegerField(verbose_name="input tokens")),
+                ("output_tokens", models.PositiveIntegerField(verbose_name="output tokens")),
+                ("seconds", models.FloatField(verbose_name="seconds")),
+                ("settles_note", models.BooleanField(default=False)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="ledger.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "model call",
+                "verbose_name_plural": "model calls",
+                "indexes": [models.Index(fields=["workspace", "note_digest"], name="model_call_by_note")],
+            },
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="modelcall",
+            trigger=pgtrigger.compiler.Trigger(
+                name="no_delete",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
+                    hash="39ded224c8667fc3d59d3cb9c5ddb81ee4abf752",
+                    operation="DELETE",
+                    pgid="pgtrigger_no_delete_385b6",
+                    table="reservations_modelcall",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="modelcall",
+            trigger=pgtrigger.compiler.Trigger(
+                name="no_truncate",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
+                    hash="a87c448878492a5ef7e409b89156e08894946869",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_no_truncate_0aae4",
+                    table="reservations_modelcall",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="modelcall",
+            trigger=pgtrigger.compiler.Trigger(
+                name="no_update",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
+                    hash="c96f938bb904631d33134585a29dee9dd93edd73",
+                    operation="UPDATE",
+                    pgid="pgtrigger_no_update_977ff",
+                    table="reservations_modelcall",
+                    when="BEFORE",
+                ),
+            ),
         ),
         migrations.AddIndex(
             model_name="reservation",

@@ -29,7 +29,7 @@ _FAR_AHEAD = dt.timedelta(days=180)
 _STATUSES = frozenset(StayStatus.values)
 _RESERVATION_FIELDS = (
     "id code guest_name check_in check_out nights gross_value commission net_value channel status booked_at "
-    "observation paid_total payments"
+    "observation paid_total payments installments"
 ).split()
 
 
@@ -165,6 +165,7 @@ def _read_record(item: dict[str, Any]) -> Record:
         optional(fields.as_date, item, "booked_at"),
         paid_total,
         payments,
+        optional(_read_schedule, item, "installments") or (),
     )
 
 
@@ -177,6 +178,17 @@ def _read_payments(field: str, value: Any) -> tuple[tuple[dt.date, Decimal], ...
         )
         for item in payments
     )
+
+
+def _read_schedule(field: str, value: Any) -> tuple[tuple[Decimal, dt.date | None], ...]:
+    """No balance rests on a schedule, so one that cannot be read gives way to the note."""
+    try:
+        parts = [fields.as_object(field, item) for item in fields.as_list(field, value)]
+        return tuple(
+            (fields.as_rounded(field, part.get("amount")), optional(fields.as_date, part, "due_date")) for part in parts
+        )
+    except MalformedError:
+        return ()
 
 
 def _without_later_payments(record: Record, day: dt.date) -> Record:

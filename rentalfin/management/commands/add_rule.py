@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from ledger.choices import Direction
+from ledger.models import Transaction
+from ledger.scope import operator_scope
+from rentalfin.desk.filing import add_rule, check_phrases, find_category
+from rentalfin.management import base
+from rentalfin.reports import rules
+from rentalfin.reports.tables import console, rule_preview
+
+
+class Command(base.BooksCommand):
+    help = "Add a category rule, and refile the transactions that it matches."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("category")
+        parser.add_argument("phrases", help=_("Words to look for, with commas between alternatives."))
+        parser.add_argument("--credits", action="store_true", help=_("The rule is for credits instead of debits."))
+        parser.add_argument("--dry-run", action="store_true", help=_("Only show what it would change."))
+        base.add_workspace_option(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        scope, phrases = operator_scope(options["workspace"]), options["phrases"]
+        category = find_category(scope, options["category"])
+        direction = Direction.CREDIT if options["credits"] else Direction.DEBIT
+        check_phrases(phrases)
+        filed = rules.refilable(scope.of(Transaction), direction)
+        preview = rules.preview(category.workspace_id, rules.own_rule(direction, phrases, category.pk), filed)
+        if not options["dry_run"]:
+            add_rule(category=category, direction=direction, phrases=phrases)
+        out = console(self.stdout._out)
+        for part in rule_preview(preview.model_dump()):
+            out.print(part, markup=False)
+        out.print(_("Nothing was changed.") if options["dry_run"] else _("The rule was added."))

@@ -1,0 +1,39 @@
+"""Changing a property's books outside a sync, with everything that follows from the change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from ledger.choices import BatchKind, BatchStatus
+from ledger.entries import Entry
+from ledger.locks import Lock, lock_until_commit
+from ledger.models import Batch, Property, Source
+from rentalfin.reports.freshness import report_day
+from rentalfin.sync.books import Books, apply, load_books
+from rentalfin.sync.plan import count_changes, plan_changes
+
+
+@dataclass
+class Edit:
+    books: Books
+    batch: Batch
+    entries: list[Entry]  # as they should be
+
+
+@contextmanager
+def editing(source: Source, reason: str, user: User | None = None) -> Iterator[Edit]:
+    """Change `entries` inside the block. Links, schedules and the review queue then follow."""
+    with transaction.atomic():
+        lock_until_commit(Lock.BOOKS, source.property_id)
+        property = Property.objects.get(pk=source.property_id)
+        batch = Batch.objects.create(source=source, kind=BatchKind.EDIT, user=user, reason=reason)
+        books = load_books(property)
+        yield (edit := Edit(books, batch, books.entries))
+        plan = plan_changes(books, replace(books, entries=edit.entries), report_day([property])[0])
+        apply(plan, books, batch)
+        batch.status, batch.finished_at, batch.counts = BatchStatus.OK, timezone.now(), count_changes(plan)
+        batch.save()

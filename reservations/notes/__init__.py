@@ -1,0 +1,1 @@
+"""From a free-text payment note to installments."""

@@ -1,0 +1,168 @@
+"""Terms from a note. Whatever does not fit together exactly is declined, never guessed.
+
+text → spelling → tokens → clauses → slots → one slot for each installment → terms
+"""
+
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+
+from reservations.notes.clauses import Clauses, NotUnderstoodError, find_clauses, require
+from reservations.notes.lexicon import PREPOSITIONS, Kind
+from reservations.notes.series import spell_out
+from reservations.notes.slots import ENTRY, LAST, Slot, Time, cut_into_slots
+from reservations.notes.terms import ANY_REST, AT_ARRIVAL, AT_BOOKING, NOT_AGREED, REST, Amount, Due, Part, Terms
+from reservations.notes.tokens import PAYING, STRANGE, Token, tokenize
+
+MAX_NOTE_LENGTH = 2000
+_WHOLE = Amount("share", Fraction(1))
+
+
+@lru_cache(maxsize=8192)
+def read_terms(note: str) -> Terms | None:
+    try:
+        return parse(note)
+    except NotUnderstoodError:
+        return None
+
+
+def parse(note: str) -> Terms:
+    require(len(note) <= MAX_NOTE_LENGTH, "it is too long")
+    clauses = find_clauses(tokenize(note))
+    slots = cut_into_slots(clauses.terms)
+    total = _take_total(slots)
+    require(slots, "it states no terms")
+    _supply_implied_amounts(slots)
+    _check_the_rest(slots)
+    parts = _dated(spell_out(slots))
+    if len(parts) == 1 and parts[0].amount != _WHOLE:
+        parts = _after_a_lone_part(parts[0], slots[0], clauses)
+    _check_against_asides(parts, slots, clauses)
+    return Terms(tuple(parts), total)
+
+
+def _take_total(slots: list[Slot]) -> Fraction | None:
+    """ "Total R$ 5.000" beside other parts is the price, and no installment."""
+    for slot in slots if len(slots) > 1 else ():
+        is_sum = [amount.kind for amount in slot.amounts] == ["sum"]
+        if is_sum and slot.is_whole and not slot.times and not slot.is_series:
+            slots.remove(slot)
+            return slot.amounts[0].value
+    return None
+
+
+def _supply_implied_amounts(slots: list[Slot]) -> None:
+    for slot in slots:  # "o resto dividido igual, 10/04 e 10/05"
+        if slot.has(Kind.EQUAL) and not slot.is_series and len(slot.times) > 1:
+            slot.count = len(slot.times)
+    if any(slot.is_series for slot in slots):
+        return
+    if len(slots) == 1:
+        _supply_the_whole(slots[0])
+        return
+    for earlier, slot in pairwise(slots):  # "25% each: at booking, on 1 May ..."
+        if not slot.amounts and earlier.amounts and (earlier.has(Kind.EACH) or slot.has(Kind.EQUAL)):
+            slot.amounts, slot.tokens = earlier.amounts, [*slot.tokens, Token(Kind.EACH)]
+    last = slots[-1]
+    pays_on_arrival = last.has(*PAYING) and any(time.anchor == "arrival" for time in last.times)
+    if not last.amounts and (last.is_whole or last.ordinal in (LAST, len(slots)) or pays_on_arrival):
+        last.amounts = [REST]
+
+
+def _supply_the_whole(slot: Slot) -> None:
+    paying = slot.has(*PAYING)
+    if not slot.amounts:
+        only_says_when = paying and slot.times and not slot.has(Kind.DOWN, *STRANGE)
+        require((slot.is_whole or only_says_when) and not slot.ordinal, "no amount")
+        slot.amounts = [_WHOLE]
+    elif slot.is_whole and not slot.has(Kind.DOWN) and slot.amounts[0].kind == "sum":
+        slot.amounts.insert(0, _WHOLE)
+    if slot.amounts[0] == _WHOLE:
+        is_bare = slot.has(Kind.WHOLE, Kind.DOWN, Kind.BOOKING_NOUN) and not slot.has(*STRANGE)
+        require(paying or slot.times or is_bare, "no sign of a payment")
+
+
+def _check_the_rest(slots: list[Slot]) -> None:
+    """ "The rest" takes up any gap, so it must not hide a part that was missed."""
+    rests = [slot for slot in slots if REST in slot.amounts]
+    if rests:
+        require(len(rests) == 1 or any(slot.is_series for slot in slots), "the rest is given twice")
+        require(not any(slot.has(Kind.STRAY) for slot in slots[:-1]), "words between the parts not understood")
+        require(
+            rests[0] is not slots[0] or any(slot.is_down or AT_BOOKING in slot.times for slot in slots[1:]),
+            "the rest of nothing",
+        )
+
+
+def _dated(slots: list[Slot]) -> list[Part]:
+    parts: list[Part] = []
+    only_one_rest = sum(REST in slot.amounts for slot in slots) == 1
+    for index, slot in enumerate(slots):
+        require(slot.ordinal in (0, index + 1, LAST), "parts out of order")
+        dues = [_resolved(time, parts, len(slots)) for time in slot.times]
+        # "Saldo pendente para o check-in" has a date after all.
+        dues = [due for due in dues if due != NOT_AGREED] or dues[:1] or [_unstated_due(slot, index, len(slots))]
+        main = REST if only_one_rest and REST in slot.amounts else slot.amounts[0]
+        again = [amount for amount in slot.amounts if amount not in (main, REST)]
+        parts.append(Part(main, dues[0], bool(slot.times) or not index, (*again, *dues[1:])))
+    require(parts[0].due != NOT_AGREED or len(parts) == 1, "the first part has no date")
+    return parts
+
+
+def _unstated_due(slot: Slot, index: int, count: int) -> Due:
+    """For a part with no time, which must not be a time that was missed."""
+    require(not slot.has(Kind.STRAY), "a time that may belong to a part")
+    is_down = slot.is_down and slot.amounts != [REST]
+    if index == 0:
+        require(count > 1 or is_down or slot.has(*PAYING) or not slot.has(*STRANGE), "words not understood")
+        return AT_BOOKING
+    ends_early = bool(slot.tokens) and (slot.tokens[-1].text in PREPOSITIONS or slot.has(Kind.STARTING))
+    require(not ends_early and (slot.has(Kind.DOWN) or not slot.has(*STRANGE)), "a part with words not understood")
+    return AT_BOOKING if is_down else NOT_AGREED
+
+
+def _resolved(time: Time, earlier: list[Part], count: int) -> Due:
+    if time == ENTRY:
+        return AT_BOOKING if not earlier and count > 1 else AT_ARRIVAL
+    if isinstance(time, Due):
+        # After a first part, "antes da reserva" is more likely to mean the stay.
+        require(not (earlier and time.anchor == "booking" and min(time.days, time.months) < 0), "before the booking")
+        return time
+    base = earlier[-1].due if earlier else AT_BOOKING
+    require(base != NOT_AGREED, "after a date that is not agreed")
+    unclear = "counted from the booking or from the part before"
+    if time.anchor == "now":
+        require(base.anchor == "booking", unclear)
+        base = AT_BOOKING
+    elif time.anchor == "unnamed" and base.anchor == "booking" and base != AT_BOOKING:
+        # "30 dias depois ... 60 dias depois" may count from the booking, and "30 ... 30" cannot.
+        require(time.days + 30 * time.months <= base.days + 30 * base.months, unclear)
+    require(not (time.months and base.days), "months counted from an offset")
+    return base._replace(days=base.days + time.days, months=base.months + time.months)
+
+
+def _after_a_lone_part(part: Part, slot: Slot, clauses: Clauses) -> list[Part]:
+    """A down payment implies the rest. Any other lone part must be the whole price, which the validator checks."""
+    require(part.amount != REST, "the rest of nothing")
+    at_booking = part.due == AT_BOOKING and bool(slot.times or slot.is_down)
+    if at_booking or (slot.has(Kind.DOWN) and part.due.anchor in ("booking", "date")):
+        require(not clauses.asides and not slot.has(Kind.STRAY), "a down payment beside other money")
+        require(slot.has(Kind.DOWN, *PAYING) or not slot.has(*STRANGE), "words not understood")
+        return [part, Part(ANY_REST, NOT_AGREED)]
+    require(slot.has(*PAYING) or slot.times, "only a price")
+    return [part]
+
+
+def _check_against_asides(parts: list[Part], slots: list[Slot], clauses: Clauses) -> None:
+    first = parts[0]
+    if any(slot.has(Kind.NUMBER) for slot in slots):  # "30 na reserva, 70 na chegada" must make 100
+        shares = [said for part in parts for said in (part.amount, *part.restated) if isinstance(said, Amount)]
+        require(len(parts) > 1 and sum(said.kind == "share" for said in shares) >= len(parts), "a number with no unit")
+    if clauses.stray_opening:
+        require(len(parts) > 1 and first.amount != REST, "words before the terms not understood")
+    if Kind.NO_DOWN in clauses.asides:
+        require(first.due != AT_BOOKING or slots[0].times or slots[0].step, "no down payment, and no other time")
+    if Kind.POLICY in clauses.asides:
+        require(first.due == AT_BOOKING, "figures that may be a cancellation policy")
+    if Kind.DISCOUNT in clauses.asides:
+        require(all(part.amount.kind != "sum" for part in parts), "sums beside a discount")
