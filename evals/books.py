@@ -46,6 +46,7 @@ class ScratchBooks:
 def scratch_books(property: Served) -> Iterator[ScratchBooks]:
     """A workspace of its own, inside a database transaction that is never committed."""
     with running([property]) as server, Connectors() as connectors, transaction.atomic():
+        connectors.note_reader = None  # offline, whatever is configured
         connector = connectors.get("native", server.url)
         slug = f"evals-{secrets.token_hex(4)}"
         workspace = register(connector, platform="native", address=server.url, workspace_slug=slug).workspace

@@ -1,1 +1,14 @@
 """Each suite scores one part of the product."""
+
+from collections.abc import Callable, Iterator
+
+from evals.scores import Score
+from evals.suites import balances, categorizer, dedup, notes, validator
+
+SUITES: dict[str, Callable[[], Iterator[Score]]] = {
+    "categorizer": categorizer.categorizer,
+    "dedup": dedup.dedup,
+    "notes": notes.notes,
+    "validator": validator.validator,
+    "balances": balances.balances,
+}

@@ -24,7 +24,8 @@ _GENERIC = frozenset(
     "diversos diversas diverso outros outras outro varios varias vario geral gerais avulso avulsa compra compras "
     "despesa despesas gasto gastos extra extras ajuste acerto saldo servico servicos material materiais item itens "
     "enviado enviada env recebido recebida transferencia transf cartao credito dinheiro cheque saque lancamento valor "
-    "misc miscellaneous sundry sundries other various general purchase expense expenses adjustment adj service services "
+    "misc miscellaneous sundry sundries other various general purchase expense expenses adjustment adj "
+    "service services "
     "transfer card check cash charge sent received debit credit balance fee taxa tarifa otros otras servicio servicios "
     "tarjeta efectivo recibido bizum venmo zelle paypal spei combinado conforme "
     "repasse reserva reservas hospedagem payout booking reservation rent deposito deposit".split()

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from reservations.notes.lexicon import AND_WORDS, PRICE_WORDS, Kind
+from reservations.notes.lexicon import PLUS_WORDS, PRICE_WORDS, Kind, Token
 from reservations.notes.terms import AT_ARRIVAL, MAX_INSTALLMENTS
 from reservations.notes.times import with_times_joined
-from reservations.notes.tokens import AMOUNTS, PAYING, STRANGE, TIMES, Token, kinds
+from reservations.notes.tokens import AMOUNTS, PAYING, STRANGE, TIMES, kinds
 
 _ASIDES = {Kind.EXTRA, Kind.DISCOUNT, Kind.POLICY}
 _DOUBTS = {Kind.NEGATION, Kind.HEDGE, Kind.VAGUE_TIME}
@@ -38,6 +38,7 @@ class Clauses:
     terms: list[list[Token]] = field(default_factory=list)
     asides: set[Kind] = field(default_factory=set)
     stray_opening: bool = False  # words that may be about paying come before the terms
+    has_sequel: bool = False  # what follows the terms may be more of them
 
 
 def find_clauses(tokens: list[Token]) -> Clauses:
@@ -49,6 +50,8 @@ def find_clauses(tokens: list[Token]) -> Clauses:
                 found.asides.add(Kind.NO_DOWN)
             clause = with_times_joined([token for token in clause if token.kind != Kind.NO_DOWN])
             present = kinds(clause := list(_with_bare_numbers_read(clause)))
+            goes_on = clause and clause[-1].joined_by.replace("+", "and").isalpha() and Kind.UNKNOWN in present
+            found.has_sequel |= bool(found.terms and (goes_on or present & _ASIDES or _names_money(clause)))
             if not (aside := present & _ASIDES):
                 _sort_clause(clause, present, found)
             elif Kind.POLICY in aside or present & (AMOUNTS | TIMES | {Kind.NUMBER}):
@@ -60,13 +63,13 @@ def find_clauses(tokens: list[Token]) -> Clauses:
 
 def _split(tokens: list[Token], separator: Kind) -> list[list[Token]]:
     groups: list[list[Token]] = [[]]
-    after_and = False
+    joined_by = ""
     for token in tokens:
         if token.kind == separator:
             groups.append([])
-            after_and = token.text in AND_WORDS
+            joined_by = token.text
         else:
-            groups[-1].append(token._replace(after_and=True) if after_and else token)
+            groups[-1].append(token._replace(joined_by=joined_by) if separator == Kind.COMMA else token)
     return [group for group in groups if group]
 
 
@@ -74,7 +77,7 @@ def _clauses_of(sentence: list[Token]) -> Iterator[list[Token]]:
     colon = next((index for index, token in enumerate(sentence) if token.text == ":"), 0)
     label = kinds(sentence[:colon])
     if label <= _IN_A_LABEL or (
-        Kind.UNKNOWN in label and label <= _IN_A_LABEL | {Kind.ORDINAL, Kind.STAY_NOUN}
+        Kind.UNKNOWN in label and label <= _IN_A_LABEL | {Kind.ORDINAL, Kind.STAY_NOUN, Kind.AFTER, Kind.COMMA}
     ):  # "Réveillon: 50% ..."
         sentence = sentence[colon:]
     for clause in _split(sentence, Kind.COMMA):
@@ -91,12 +94,13 @@ def _sort_clause(clause: list[Token], present: set[Kind], found: Clauses) -> Non
         is_clear = not present & _DOUBTS and (Kind.OCCASION not in present or present & TIMES)
         require(is_clear, "it denies, hedges or gives a time that is not a day")
         found.terms.append(clause)
+        found.has_sequel = False
         return
     has_figure = any(token.kind == Kind.UNKNOWN and token.value for token in clause)
+    names_money = _names_money(clause)
     surely_terms = (has_figure and present & TIMES) or (Kind.REST in present and Kind.OF not in present)
-    if (Kind.CHATTER in present or _is_about_arriving(clause)) and not surely_terms:
+    if (Kind.CHATTER in present or _is_about_arriving(clause)) and not surely_terms and not names_money:
         return
-    names_money = any(token.text in PRICE_WORDS for token in clause)
     if names_money or present & (PAYING | {Kind.DOWN}):
         require(not present & {Kind.NEGATION, Kind.HEDGE}, "it denies or hedges a payment")
     if not found.terms:
@@ -105,9 +109,13 @@ def _sort_clause(clause: list[Token], present: set[Kind], found: Clauses) -> Non
         has_figure
         or (names_money and Kind.UNKNOWN in present)
         or present & _MAY_BE_TERMS
-        or (Kind.UNKNOWN in present and clause[-1].after_and)
+        or (Kind.UNKNOWN in present and clause[-1].joined_by in PLUS_WORDS)
     ):
         found.terms[-1].append(Token(Kind.STRAY))
+
+
+def _names_money(clause: list[Token]) -> bool:
+    return any(token.text in PRICE_WORDS for token in clause)
 
 
 def _states_terms(clause: list[Token], present: set[Kind]) -> bool:

@@ -8,11 +8,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 from reservations.notes.clauses import Clauses, NotUnderstoodError, find_clauses, require
-from reservations.notes.lexicon import PREPOSITIONS, Kind
+from reservations.notes.lexicon import PREPOSITIONS, Kind, Token
 from reservations.notes.series import spell_out
 from reservations.notes.slots import ENTRY, LAST, Slot, Time, cut_into_slots
 from reservations.notes.terms import ANY_REST, AT_ARRIVAL, AT_BOOKING, NOT_AGREED, REST, Amount, Due, Part, Terms
-from reservations.notes.tokens import PAYING, STRANGE, Token, tokenize
+from reservations.notes.tokens import PAYING, STRANGE, tokenize
 
 MAX_NOTE_LENGTH = 2000
 _WHOLE = Amount("share", Fraction(1))
@@ -28,7 +28,7 @@ def read_terms(note: str) -> Terms | None:
 
 def parse(note: str) -> Terms:
     require(len(note) <= MAX_NOTE_LENGTH, "it is too long")
-    clauses = find_clauses(tokenize(note))
+    clauses = find_clauses(list(tokenize(note)))
     slots = cut_into_slots(clauses.terms)
     total = _take_total(slots)
     require(slots, "it states no terms")
@@ -78,7 +78,7 @@ def _supply_the_whole(slot: Slot) -> None:
     elif slot.is_whole and not slot.has(Kind.DOWN) and slot.amounts[0].kind == "sum":
         slot.amounts.insert(0, _WHOLE)
     if slot.amounts[0] == _WHOLE:
-        is_bare = slot.has(Kind.WHOLE, Kind.DOWN, Kind.BOOKING_NOUN) and not slot.has(*STRANGE)
+        is_bare = slot.has(Kind.DOWN) or (slot.has(Kind.WHOLE, Kind.BOOKING_NOUN) and not slot.has(*STRANGE))
         require(paying or slot.times or is_bare, "no sign of a payment")
 
 
@@ -146,7 +146,7 @@ def _after_a_lone_part(part: Part, slot: Slot, clauses: Clauses) -> list[Part]:
     require(part.amount != REST, "the rest of nothing")
     at_booking = part.due == AT_BOOKING and bool(slot.times or slot.is_down)
     if at_booking or (slot.has(Kind.DOWN) and part.due.anchor in ("booking", "date")):
-        require(not clauses.asides and not slot.has(Kind.STRAY), "a down payment beside other money")
+        require(not (clauses.asides or clauses.has_sequel or slot.has(Kind.STRAY)), "a down payment beside other money")
         require(slot.has(Kind.DOWN, *PAYING) or not slot.has(*STRANGE), "words not understood")
         return [part, Part(ANY_REST, NOT_AGREED)]
     require(slot.has(*PAYING) or slot.times, "only a price")

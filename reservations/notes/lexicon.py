@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 from importlib.resources import files
 from itertools import product
+from typing import Any, NamedTuple
 
 
 class Kind(Enum):
@@ -67,6 +68,14 @@ class Kind(Enum):
     ORDER = auto()
 
 
+class Token(NamedTuple):
+    kind: Kind
+    value: Any = None
+    text: str = ""
+    bracketed: bool = False
+    joined_by: str = ""  # the word or mark before its clause
+
+
 _INSTALLMENT = "parcela/parc/parte/pagamento/pgto/prestacao/cuota/pago/plazo/payment/pmt/installment/instalment/part"
 _ORDINALS = [
     "primeira/primeiro/primera/primer/primero/first",
@@ -100,10 +109,12 @@ STEMS = {
     **dict.fromkeys("adiant antecip adelant anticip".split(), Kind.DOWN),
 }
 PREPOSITIONS = frozenset("na no em ate dia para pra ao a at on by in upon until en al el hasta".split())
-PRICE_WORDS = frozenset([*_PRICE.split("/"), "quantia", "cantidad", "money", "dinero", "grana", "plata", "parte"])
+PRICE_WORDS = frozenset(
+    [*_PRICE.split("/"), "quantia", "cantidad", "money", "dinero", "grana", "plata", "parte", "valores", "tanto"]
+)
 # After "when", any of these means the arrival.
 ARRIVING = frozenset("chave chaves llave llaves key keys chega chegam llega llegan entra entram entran".split())
-AND_WORDS = frozenset(["+", "plus", "mais", "mas", "then", "and then", "e depois", "y luego", "y despues", "e mais"])
+PLUS_WORDS = frozenset(["+", "plus", "mais", "mas", "then", "and then", "e depois", "y luego", "y despues", "e mais"])
 MONTH_NUMBER = {name: number for number, names in enumerate(MONTHS, 1) for name in names.split()}
 
 

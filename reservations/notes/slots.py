@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from reservations.notes.clauses import require
-from reservations.notes.lexicon import Kind
+from reservations.notes.lexicon import Kind, Token
 from reservations.notes.terms import MAX_INSTALLMENTS, REST, Amount, Due
 from reservations.notes.times import Later
-from reservations.notes.tokens import TIMES, Token, kinds
+from reservations.notes.tokens import TIMES, kinds
 
 Time = Due | Later
 

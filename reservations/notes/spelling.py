@@ -12,7 +12,8 @@ from ledger.text import fold, words
 from reservations.notes.lexicon import KNOWN_WORDS
 
 _MARKERS = {
-    "pt": "reserva saldo entrada boletos venc na do da em ate e o os ao com sinal restante metade chegada ato dia pix reais parcela parcelas vezes pago "
+    "pt": "reserva saldo entrada boletos venc na do da em ate e o os ao com sinal restante metade chegada ato "
+    "dia pix reais parcela parcelas vezes pago "
     "pagamento depois apos hoje agora cartao uma um nao sem pra vai tudo hospede iguais boleto combinar ja dois duas",
     "en": "the on at of and to by due before after deposit balance rest arrival booking half days day week weeks now "
     "paid pay payment payments full remainder remaining prior upfront down guest with will hours monthly rent",
@@ -30,7 +31,8 @@ _UNITS = (
     "veintinueve"
 )
 _TENS = (
-    "trinta thirty treinta; quarenta forty fourty cuarenta; cinquenta cincoenta fifty cincuenta; sessenta sixty sesenta; "
+    "trinta thirty treinta; quarenta forty fourty cuarenta; cinquenta cincoenta fifty cincuenta; sessenta "
+    "sixty sesenta; "
     "setenta seventy; oitenta eighty ochenta; noventa ninety"
 )
 _HUNDREDS = (
@@ -50,13 +52,15 @@ _NUMBER_WORD = "|".join(sorted([*_VALUES, *_MULTIPLIERS], key=len, reverse=True)
 _NUMBER_RUN = re.compile(rf"\b(?:{_NUMBER_WORD})\b(?:[ -](?:(?:e|y|and) )?(?:{_NUMBER_WORD})\b)*")
 
 _KEYWORDS = (
-    "sinal saldo llegar chegar restante entrada chegada checkin reserva metade parcela parcelas pagamento integral mensais combinar semanas "
+    "sinal saldo llegar chegar restante entrada chegada checkin reserva metade parcela parcelas pagamento "
+    "integral mensais combinar semanas "
     "deposit balance remainder remaining arrival booking before payment monthly installments llegada reservar anticipo "
     "mensuales depois despues antecedencia antelacion caucao desconto descuento discount cancelamento security"
 ).split()
 _NOT_TYPOS = frozenset(
     "estrada entrara entrado chegara chegado llegara llegado looking cooking balanco semanal reservas reservo reserve "
-    "estante deposito deposita combinam combina parcelar parcele final salvo salto caldo saido salao sino signal checar chegam llegan llenar llevar mensuais manual metal reserv menuda".split()
+    "estante deposito deposita combinam combina parcelar parcele final salvo salto caldo saido salao sino "
+    "signal checar chegam llegan llenar llevar mensuais manual metal reserv menuda".split()
 )
 
 _REWRITES = [
@@ -71,7 +75,7 @@ _REWRITES = [
         (r"\bs/(?!\d)", " sem "),
         (r"\bw/(?!i)", " with "),
         (
-            r"(?<!\d )(?<!one )(?<!three )(?<!a )(?<!another )(?<!-)\b(?=quarter (?:at|on|down|now|up|due|by|to|when|in|of)\b)",
+            r"(?:^|(?<=[,;.+] ))(?=quarter (?:at|on|down|now|up|due|by|to|when|in|of)\b)",
             "one ",
         ),
         (r"\b(?:atnes|antse|anets|ants)\b", "antes"),
@@ -85,7 +89,7 @@ _REWRITES = [
         (r"\b(\d) (?:millones|millon|milhoes|milhao)\b(?! ?\d)", r"\g<1>000 mil"),
         (r"(?<!two )(?<!dois )(?<!dos )(?<!\d )\b(?:three |tres )?(?:thirds|tercos|tercios)\b", "3 partes"),
         (
-            r"\b(?:(?:a|per|por|ao|al) m(?:onth|es)|monthly|mensais|mensuales) (?:for|por|durante) (\w+) m(?:onth|ese)s",
+            r"\b(?:(?:a|per|por|ao|al) m(?:onth|es)|monthly|mensu?a\w+) (?:for|por|durante) (\w+) m(?:onth|ese)s",
             r"cada \1 parcelas mensais",
         ),
         (r"\bb4\b", "before"),

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from reservations.notes.lexicon import ARRIVING, Kind
+from reservations.notes.lexicon import ARRIVING, Kind, Token
 from reservations.notes.terms import AT_ARRIVAL, AT_BOOKING, NOT_AGREED, Due
-from reservations.notes.tokens import AMOUNTS, STRANGE, Token, kinds
+from reservations.notes.tokens import AMOUNTS, STRANGE, kinds
 
 
 class Later(NamedTuple):
