@@ -44,7 +44,7 @@ class Shape(NamedTuple):
 
 
 HALF, STANDARD, DOUBLE = Shape(25, 8), Shape(50, 8), Shape(100, 8)
-ONE_LARGE, MANY_SMALL = Shape(1, 8, extra_bills=1025), Shape(440, 1)
+ONE_LARGE, MANY_SMALL = Shape(1, 8, extra_bills=1025), Shape(400, 1)
 
 
 class Timing(NamedTuple):

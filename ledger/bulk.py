@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from django.db import connection, models
-from django.db.models import QuerySet
 
 from ledger.models import Batch
 from ledger.rows import NEW, Changes, Row
@@ -13,9 +13,21 @@ from ledger.rows import NEW, Changes, Row
 Model = type[models.Model]
 
 
-def load(records: QuerySet[Any], row_type: type[Row]) -> list[Row]:
+def load(model: Model, row_type: type[Row], where: str, *params: Any) -> list[Row]:
+    """In id order. Plain SQL, because a sync of many small properties would spend its time building queries."""
     maker: Any = row_type
-    return list(map(maker._make, records.order_by("pk").values_list(*maker._fields)))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {_quoted(maker._fields)} FROM {model._meta.db_table} WHERE {where} ORDER BY id", params)
+        rows = cursor.fetchall()
+    for index in _json_columns(model, maker._fields):
+        rows = [(*row[:index], json.loads(row[index]), *row[index + 1 :]) for row in rows]
+    return list(map(maker._make, rows))
+
+
+@cache
+def _json_columns(model: Model, columns: tuple[str, ...]) -> list[int]:
+    names = {field.column for field in model._meta.fields if isinstance(field, models.JSONField)}
+    return [index for index, column in enumerate(columns) if column in names]
 
 
 def reserve_ids(model: Model, count: int) -> list[int]:
@@ -59,9 +71,8 @@ def write(model: Model, changes: Changes[Row], batch: Batch | None) -> None:
 
 def _insert(model: Model, rows: list[Any]) -> list[int]:
     columns = rows[0]._fields
-    for field in model._meta.fields:
-        if isinstance(field, models.JSONField):
-            rows = [row._replace(**{field.name: json.dumps(getattr(row, field.name))}) for row in rows]
+    for index in _json_columns(model, columns):
+        rows = [(*row[:index], json.dumps(row[index]), *row[index + 1 :]) for row in rows]
     if rows[0][0] == NEW:
         ids = reserve_ids(model, len(rows))
         rows = [(new_id, *row[1:]) for new_id, row in zip(ids, rows, strict=True)]

@@ -54,6 +54,7 @@ class Chart:
     account_of_kind: dict[str, int]
     account_of_source: dict[int, int]
     start_date: dt.date | None = None
+    history_start: dt.date | None = None  # the first day that any source knows of
     closed_months: frozenset[dt.date] = frozenset()
 
     @cached_property

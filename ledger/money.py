@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
@@ -15,8 +16,10 @@ def split(total: Decimal, weights: Sequence[Fraction | int]) -> list[Decimal]:
 
     Odd cents go to the largest remainders, and among equals to the earliest part.
     """
-    cents, whole = int(total * 100), sum(weights)
-    shares = [divmod(cents * weight, whole) for weight in weights]
+    scale = math.lcm(*(weight.denominator for weight in weights))  # whole numbers are far quicker than fractions
+    scaled = [weight.numerator * (scale // weight.denominator) for weight in weights]
+    cents, whole = int(total * 100), sum(scaled)
+    shares = [divmod(cents * weight, whole) for weight in scaled]
     parts = [floor for floor, _ in shares]
     by_remainder = sorted(range(len(shares)), key=lambda index: -shares[index][1])
     for index in by_remainder[: cents - sum(parts)]:

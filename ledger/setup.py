@@ -1,6 +1,8 @@
 """Creating workspaces, properties and logins."""
 
+import datetime as dt
 import secrets
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -8,10 +10,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from simple_history.utils import bulk_create_with_history
 
+from ledger import bulk
 from ledger.categories import starter
 from ledger.choices import ACCOUNT_FOR_CATEGORY, AccountKind, SourceKind
 from ledger.errors import RentalfinError
 from ledger.models import Account, Category, Membership, Property, Rule, Source, Workspace
+from ledger.rows import NEW, Changes
 
 ACCOUNT_NAMES = {
     AccountKind.MANAGER: gettext_noop("Held by the manager"),
@@ -29,6 +33,13 @@ _LOCALE_AND_ZONE = {
     "MXN": ("es_MX", "America/Mexico_City"),
     "USD": ("en_US", "America/New_York"),
 }
+
+
+class _AccountRow(NamedTuple):
+    id: int
+    property_id: int
+    kind: str
+    name: str
 
 
 @transaction.atomic
@@ -54,19 +65,21 @@ def create_workspace(*, slug: str, name: str, is_demo: bool = False) -> Workspac
     return workspace
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def create_property(*, workspace: Workspace, slug: str, name: str, currency: str) -> Property:
     locale, time_zone = _LOCALE_AND_ZONE.get(currency, ("en_001", "UTC"))
     property = Property.objects.create(
         workspace=workspace, slug=slug, name=name, currency=currency, locale=locale, time_zone=time_zone
     )
     kinds = sorted(set(ACCOUNT_FOR_CATEGORY.values()))
-    bulk_create_with_history([Account(property=property, kind=k, name=ACCOUNT_NAMES[k]) for k in kinds], Account)
+    bulk.write(Account, Changes([_AccountRow(NEW, property.pk, kind, ACCOUNT_NAMES[kind]) for kind in kinds]), None)
     return property
 
 
-@transaction.atomic
-def add_connection(*, property: Property, platform: str, address: str, remote_id: str) -> Source:
+@transaction.atomic(savepoint=False)
+def add_connection(
+    *, property: Property, platform: str, address: str, remote_id: str, history_start: dt.date
+) -> Source:
     kind = AccountKind.MANAGER
     return Source.objects.create(
         property=property,
@@ -75,6 +88,7 @@ def add_connection(*, property: Property, platform: str, address: str, remote_id
         platform=platform,
         address=address,
         remote_id=remote_id,
+        history_start=history_start,
     )
 
 

@@ -1,21 +1,47 @@
 """Reading a property's books into plain values, and writing changes back."""
 
+import datetime as dt
+from typing import NamedTuple
+
 from django.db import connection
 
 from ledger import bulk
 from ledger.entries import CategoryRow, Chart, Entry, needs_reposting
-from ledger.models import Batch, Category, Posting, Property, Transaction
+from ledger.models import Account, Batch, Category, ClosedMonth, Posting, Property, Source, Transaction
 from ledger.rows import Changes
 
 
+class _AccountRow(NamedTuple):
+    id: int
+    kind: str
+
+
+class _SourceRow(NamedTuple):
+    id: int
+    account_id: int
+    history_start: dt.date | None
+
+
+class _ClosedMonthRow(NamedTuple):
+    id: int
+    month: dt.date
+
+
+def load_categories(workspace_id: int) -> list[CategoryRow]:
+    return bulk.load(Category, CategoryRow, "workspace_id = %s", workspace_id)
+
+
 def load_chart(property: Property) -> Chart:
+    own = ("property_id = %s", property.pk)
+    sources = bulk.load(Source, _SourceRow, *own)
     return Chart(
         property_id=property.pk,
-        categories=bulk.load(Category.objects.filter(workspace=property.workspace_id), CategoryRow),
-        account_of_kind=dict(property.accounts.values_list("kind", "pk")),
-        account_of_source=dict(property.sources.values_list("pk", "account")),
+        categories=load_categories(property.workspace_id),
+        account_of_kind={account.kind: account.id for account in bulk.load(Account, _AccountRow, *own)},
+        account_of_source={source.id: source.account_id for source in sources},
         start_date=property.start_date,
-        closed_months=frozenset(property.closed_months.values_list("month", flat=True)),
+        history_start=min((source.history_start for source in sources if source.history_start), default=None),
+        closed_months=frozenset(closed.month for closed in bulk.load(ClosedMonth, _ClosedMonthRow, *own)),
     )
 
 

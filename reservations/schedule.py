@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 
 from ledger.doubts import Doubt, evidence
 from ledger.money import CENT, ZERO, split
@@ -72,7 +73,7 @@ def _basis(stay: Stay) -> tuple[object, ...]:
 def _from_the_pms(stay: Stay, booking: Booking) -> list[InstallmentRow]:
     if stay.stated_schedule:
         stated = [
-            (Decimal(amount or 0), dt.date.fromisoformat(due) if due else None) for amount, due in stay.stated_schedule
+            (Fraction(amount or 0), dt.date.fromisoformat(due) if due else None) for amount, due in stay.stated_schedule
         ]
         with suppress(InvalidScheduleError):
             return _rows(stay, validated(stated, booking, any_dates=True), ScheduleSource.PMS)

@@ -26,10 +26,8 @@ class Settlement(NamedTuple):
     doubts: list[Doubt]
 
 
-def settle(
-    book: StayBook, entries: list[Entry], chart: Chart, history_start: dt.date | None, today: dt.date
-) -> Settlement:
-    lines_from = _first_day_with_lines(entries, chart, history_start)
+def settle(book: StayBook, entries: list[Entry], chart: Chart, today: dt.date) -> Settlement:
+    lines_from = _first_day_with_lines(entries, chart)
     start = max(lines_from, chart.start_date or lines_from)
     stays = [_mark_settled(stay, lines_from, start) for stay in mark_duplicates(book.stays, today)]
 
@@ -51,9 +49,9 @@ def settle(
     return Settlement(book, _trust_named_revenue(entries, links, chart), doubts)
 
 
-def _first_day_with_lines(entries: list[Entry], chart: Chart, history_start: dt.date | None) -> dt.date:
+def _first_day_with_lines(entries: list[Entry], chart: Chart) -> dt.date:
     """Payouts before this day cannot be known."""
-    covered_from = month_of(history_start) if history_start else dt.date.min
+    covered_from = month_of(chart.history_start) if chart.history_start else dt.date.min
     if chart.start_date and not any(entry.status == TransactionStatus.BEFORE_START for entry in entries):
         return max(covered_from, chart.start_date)
     return covered_from

@@ -1,6 +1,6 @@
 """Reading a property's stays into plain values, and writing changes back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -25,16 +25,21 @@ class StayChanges:
 
 
 def load_stays(property_id: int) -> StayBook:
-    stays = bulk.load(Reservation.objects.filter(property=property_id), Stay)
+    stays = bulk.load(Reservation, Stay, "property_id = %s", property_id)
     if not stays:
         return StayBook()
+    theirs = of_stays(stay.id for stay in stays)
     return StayBook(
         stays,
-        bulk.load(Alias.objects.filter(reservation__property=property_id), AliasRow),
-        bulk.load(Installment.objects.filter(reservation__property=property_id), InstallmentRow),
-        bulk.load(GuestPayment.objects.filter(reservation__property=property_id), PaymentRow),
-        bulk.load(StayLink.objects.filter(reservation__property=property_id), LinkRow),
+        bulk.load(Alias, AliasRow, *theirs),
+        bulk.load(Installment, InstallmentRow, *theirs),
+        bulk.load(GuestPayment, PaymentRow, *theirs),
+        bulk.load(StayLink, LinkRow, *theirs),
     )
+
+
+def of_stays(stay_ids: Iterable[int]) -> tuple[str, str]:
+    return "reservation_id = ANY(%s::bigint[])", bulk.id_array(stay_ids)
 
 
 def note_context(property: Property) -> NoteContext:

@@ -8,6 +8,9 @@ from ledger.rows import NEW, Changes
 from review.kinds import KINDS
 from review.models import ReviewStatus
 
+# Open items of these kinds mean that part of a source's answer is not in the books.
+HELD_BACK = frozenset(kind for kind, about in KINDS.items() if about.needs_answer)
+
 
 class ItemRow(NamedTuple):
     id: int
@@ -32,7 +35,14 @@ def plan_queue(stored: list[ItemRow], doubts: list[Doubt], property_id: int, *, 
         if doubt:
             if (wanted := ItemRow(item.id, property_id, ReviewStatus.OPEN, *doubt)) != item:
                 changes.changed.append(wanted)
-        elif item.status == ReviewStatus.OPEN and (answered or not KINDS[item.kind].needs_answer):
+        elif item.status == ReviewStatus.OPEN and (answered or item.kind not in HELD_BACK):
             changes.changed.append(item._replace(status=ReviewStatus.GONE))
     changes.added = [ItemRow(NEW, property_id, ReviewStatus.OPEN, *doubt) for doubt in raised.values()]
     return changes
+
+
+def count_held_back(stored: list[ItemRow], changes: Changes[ItemRow]) -> int:
+    items = {
+        (item.kind, item.key): item for item in (*stored, *changes.changed, *changes.added) if item.kind in HELD_BACK
+    }
+    return sum(item.status == ReviewStatus.OPEN for item in items.values())

@@ -5,7 +5,7 @@ The matching rules with the lowest position decide. If they disagree, nothing is
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -55,6 +55,7 @@ def subject(description: str) -> list[str]:
 class _RuleSet:
     def __init__(self, rules: Iterable[RuleRow]) -> None:
         self._finder = PhraseFinder()
+        self._remembered = lru_cache(maxsize=16384)(self._find_matches)
         self._patterns: dict[int, list[tuple[RuleRow, list[int], bool]]] = defaultdict(list)
         self._taught: dict[str, Counter[int]] = defaultdict(Counter)
         for rule in rules:
@@ -67,6 +68,9 @@ class _RuleSet:
 
     def matches(self, text: list[str]) -> list[_Match]:
         """Best first. At one position, "água sanitária" leaves "água" out."""
+        return self._remembered(self._finder.without_unknown_numbers(text))
+
+    def _find_matches(self, text: Sequence[str]) -> list[_Match]:
         found, matches = self._finder.find(text), {}
         for first in found:
             for rule, numbers, alone in self._patterns.get(first, ()):

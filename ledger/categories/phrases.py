@@ -6,7 +6,7 @@ description takes depends on its own words, and no rule that a user types can ma
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -55,6 +55,7 @@ class PhraseFinder:
         self._tree: dict[str, Any] = {}
         self._numbers: dict[Phrase, int] = {}
         self._vocabulary: set[str] = set()
+        self._stem_lengths: set[int] = set()
         self._forms = lru_cache(maxsize=16384)(self._find_forms)
 
     def add(self, phrase: Phrase) -> int:
@@ -67,15 +68,20 @@ class PhraseFinder:
                     node = node.setdefault(word, {})
                 node.setdefault(_END, []).append(number)
                 self._vocabulary.update(spelling)
+            self._stem_lengths.update(len(word) - 1 for words in phrase for word in words if word.endswith("*"))
         return self._numbers[phrase]
+
+    def without_unknown_numbers(self, text: list[str]) -> tuple[str, ...]:
+        """The text as far as rules can tell it from others: codes and dates that none mentions are all alike."""
+        return tuple(word if word.isalpha() or self._forms(word) else "#" for word in text)
 
     def _find_forms(self, word: str) -> list[str]:
         """The words of rules that this word answers to: itself, its singular, and its beginnings."""
-        stems = (word[:length] + "*" for length in range(1, min(len(word), 30) + 1))
+        stems = (word[:length] + "*" for length in self._stem_lengths if length <= len(word))
         forms = dict.fromkeys((word, word.removesuffix("s"), word.removesuffix("es"), *stems))
         return [form for form in forms if form in self._vocabulary]
 
-    def find(self, text: list[str]) -> dict[int, set[int]]:
+    def find(self, text: Sequence[str]) -> dict[int, set[int]]:
         """For each phrase present, the places of its words."""
         found: dict[int, set[int]] = {}
         forms = list(map(self._forms, text))
@@ -93,5 +99,5 @@ class PhraseFinder:
             yield from ((end, node) for node in nodes)
 
 
-def covers_all_that_matters(places: set[int], text: list[str]) -> bool:
+def covers_all_that_matters(places: set[int], text: Sequence[str]) -> bool:
     return all(place in places or is_incidental(word) for place, word in enumerate(text))

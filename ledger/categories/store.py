@@ -9,7 +9,7 @@ from ledger.models import Rule
 
 def load_categorizer(workspace_id: int, categories: Sequence[CategoryRow], *more: RuleRow) -> Categorizer:
     """`more` are rules to try beside the stored ones."""
-    rules = bulk.load(Rule.objects.filter(workspace=workspace_id, is_active=True), RuleRow)
+    rules = bulk.load(Rule, RuleRow, "workspace_id = %s AND is_active", workspace_id)
     return _compile((*rules, *more), tuple(categories))
 
 

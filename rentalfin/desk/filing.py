@@ -19,6 +19,7 @@ from ledger.locks import Lock, lock_until_commit
 from ledger.models import Category, Rule, Source, Transaction
 from ledger.months import month_label
 from ledger.scope import NotFoundError, Scope
+from ledger.store import load_categories
 from rentalfin.reports import rules
 from rentalfin.sync.edits import editing
 
@@ -86,8 +87,8 @@ def add_rule(*, category: Category, direction: str, phrases: str, user: User | N
 def _save_and_refile(rule: Rule, candidates: QuerySet[Transaction], reason: str, user: User | None) -> None:
     vars(rule).update(_history_user=user, _change_reason=reason)
     rule.save()
-    (row,) = bulk.load(Rule.objects.filter(pk=rule.pk), RuleRow)
-    categorizer = load_categorizer(rule.workspace_id, rules.workspace_categories(rule.workspace_id))
+    (row,) = bulk.load(Rule, RuleRow, "id = %s", rule.pk)
+    categorizer = load_categorizer(rule.workspace_id, load_categories(rule.workspace_id))
     changed = list(rules.changed_by(row, categorizer, rules.refilable(candidates, rule.direction)))
     for property_id in sorted({filed.property_id for filed in changed}):
         own = {filed[:3] for filed in changed if filed.property_id == property_id}

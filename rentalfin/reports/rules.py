@@ -7,14 +7,13 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncMonth
 from pydantic import BaseModel, Field
 
-from ledger import bulk
 from ledger.categories.categorizer import Categorizer, RuleRow
 from ledger.categories.learning import OWN_RULE_POSITION, PersonsDecision, proposals
 from ledger.categories.store import load_categorizer
 from ledger.choices import Confidence, Direction, TransactionStatus
-from ledger.entries import CategoryRow
-from ledger.models import Category, ClosedMonth, Property, Transaction
+from ledger.models import ClosedMonth, Property, Transaction
 from ledger.rows import NEW
+from ledger.store import load_categories
 from rentalfin.reports.base import Report, consistent
 from rentalfin.reports.freshness import report_day
 
@@ -77,12 +76,8 @@ def changed_by(rule: RuleRow, categorizer: Categorizer, filed: list[Filed]) -> I
             yield row
 
 
-def workspace_categories(workspace_id: int) -> list[CategoryRow]:
-    return bulk.load(Category.objects.filter(workspace=workspace_id), CategoryRow)
-
-
 def preview(workspace_id: int, rule: RuleRow, filed: list[Filed]) -> Preview:
-    categories = workspace_categories(workspace_id)
+    categories = load_categories(workspace_id)
     slugs = {category.id: category.slug for category in categories}
     counts: dict[tuple[str, int], int] = {}
     for row in changed_by(rule, load_categorizer(workspace_id, categories, rule), filed):
@@ -115,7 +110,7 @@ def proposed_rules(properties: list[Property]) -> ProposedRules:
     rules = []
     if decisions:
         workspace_id = properties[0].workspace_id
-        found = proposals(decisions, load_categorizer(workspace_id, workspace_categories(workspace_id)))[:MAX_PROPOSALS]
+        found = proposals(decisions, load_categorizer(workspace_id, load_categories(workspace_id)))[:MAX_PROPOSALS]
         directions = {proposal: Direction.CREDIT if proposal.is_credit else Direction.DEBIT for proposal in found}
         filed = {direction: refilable(transactions, direction) for direction in set(directions.values())}
         for proposal, direction in directions.items():

@@ -15,6 +15,7 @@ from reservations.models import Alias, Installment, Reservation
 from reservations.position import Position
 from reservations.rows import AliasRow, InstallmentRow
 from reservations.schedule import by_stay, covered
+from reservations.store import of_stays
 
 
 class InstallmentLine(BaseModel):
@@ -69,9 +70,9 @@ def stay_lines(
     rows: list[Any] = list(receivables.as_of(stays, day)[page])
     positions = receivables.positions(((stay.pk, stay.owed) for stay in rows), day)
     aliases: dict[int, list[str]] = defaultdict(list)
-    for alias in bulk.load(Alias.objects.filter(reservation__in=list(positions)), AliasRow):
+    for alias in bulk.load(Alias, AliasRow, *of_stays(positions)):
         aliases[alias.reservation_id].append(alias.value)
-    schedules = by_stay(bulk.load(Installment.objects.filter(reservation__in=list(positions)), InstallmentRow))
+    schedules = by_stay(bulk.load(Installment, InstallmentRow, *of_stays(positions)))
 
     by_id = {property.pk: property for property in properties}
     return [

@@ -1,9 +1,6 @@
 """One property's books as plain values: loaded, compared with a plan's, and written back."""
 
-import datetime as dt
 from dataclasses import dataclass
-
-from django.db.models import Min
 
 from ledger import bulk
 from ledger.categories.categorizer import Categorizer
@@ -24,7 +21,6 @@ from review.queue import ItemRow, plan_queue
 @dataclass(frozen=True)
 class Books:
     chart: Chart
-    history_start: dt.date | None
     entries: list[Entry]
     echoes: list[EchoRow]
     stays: StayBook
@@ -43,14 +39,13 @@ class Plan:
 
 def load_books(property: Property) -> Books:
     """Call with the property's `Lock.BOOKS` held."""
-    entries = bulk.load(Transaction.objects.filter(property=property), Entry)
+    entries = bulk.load(Transaction, Entry, "property_id = %s", property.pk)
     return Books(
         chart=(chart := load_chart(property)),
-        history_start=property.sources.aggregate(first=Min("history_start"))["first"],
         entries=entries,
-        echoes=bulk.load(Echo.objects.filter(source__property=property), EchoRow) if entries else [],
+        echoes=bulk.load(Echo, EchoRow, "source_id = ANY(%s)", list(chart.account_of_source)) if entries else [],
         stays=load_stays(property.pk),
-        items=bulk.load(ReviewItem.objects.filter(property=property), ItemRow),
+        items=bulk.load(ReviewItem, ItemRow, "property_id = %s", property.pk),
         categorizer=load_categorizer(property.workspace_id, chart.categories),
         notes=note_context(property),
     )

@@ -27,7 +27,8 @@ def read_unread_notes(source: Source, reader: NoteReader) -> tuple[int, str]:
         installments__number=1,
         installments__source=ScheduleSource.FALLBACK,
     )
-    stays = [stay for stay in bulk.load(unread.exclude(note=""), Stay) if stay.note.strip()]
+    stay_ids = bulk.id_array(unread.exclude(note="").values_list("pk", flat=True))
+    stays = [stay for stay in bulk.load(Reservation, Stay, "id = ANY(%s::bigint[])", stay_ids) if stay.note.strip()]
     if not stays:
         return 0, ""
     by_note: dict[str, list[Stay]] = defaultdict(list)

@@ -47,9 +47,7 @@ def plan_changes(stored: Books, wanted: Books, today: dt.date, source_doubts: Se
     book = wanted.stays
     installments = plan_schedules(book.stays, stored.stays.stays, book.installments, wanted.notes)
     entries = reconsider_unsure(wanted.entries, chart, wanted.categorizer)
-    stays, entries, doubts = settle(
-        replace(book, installments=installments), entries, chart, wanted.history_start, today
-    )
+    stays, entries, doubts = settle(replace(book, installments=installments), entries, chart, today)
     doubts += source_doubts or ()
     doubts += edits_of_the_past(entries, wanted.echoes, chart)
     doubts += unsure_categories(entries, chart, wanted.categorizer)

@@ -97,7 +97,13 @@ def _connect(workspace: Workspace, remote_id: str, profile: Profile, platform: s
         ours, theirs = (f"{known.name} ({known.currency})" for known in (property, profile))
         raise SourceError(message % {"slug": remote_id, "ours": ours, "theirs": theirs})
     if not source:
-        add_connection(property=property, platform=platform, address=address, remote_id=remote_id)
+        add_connection(
+            property=property,
+            platform=platform,
+            address=address,
+            remote_id=remote_id,
+            history_start=profile.history_start,
+        )
     elif source.address != address:
         source.address = address
         source.save(update_fields=["address"])

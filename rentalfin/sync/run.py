@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import transaction
@@ -15,18 +16,15 @@ from ledger import bulk
 from ledger.choices import APPLIED, BatchKind, BatchStatus
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit, locked
-from ledger.models import Batch, ClosedMonth, Property, Source, Transaction
+from ledger.models import Batch, Property, Source, Transaction
 from ledger.statements.plan import Reading
 from rentalfin.sync.books import apply, load_books
 from rentalfin.sync.plan import count_changes, plan_sync
 from rentalfin.sync.snapshot import Connector, Profile, Snapshot, SourceError
 from reservations.follow import Visit
 from reservations.models import Reservation
-from review.kinds import KINDS
 from review.models import ReviewItem, ReviewStatus
-
-# Open items of these kinds mean that part of the answer is not in the books.
-HELD_BACK = [kind for kind, about in KINDS.items() if about.needs_answer]
+from review.queue import HELD_BACK, count_held_back
 
 
 def sync_source(
@@ -40,26 +38,53 @@ def sync_source(
     """Sync once, or replay in steps of `step_days`, yielding each run. A failed run ends it."""
     # Held while asking too, or a slow sync could store its older answer over a newer one.
     with locked(Lock.SOURCE, source.pk):
-        source.batches.filter(status=BatchStatus.RUNNING).update(status=BatchStatus.INTERRUPTED)
         profile = None
         while True:
-            previous = source.batches.filter(status__in=APPLIED, kind=BatchKind.SYNC).order_by("pk").last()
+            previous = _previous_run(source)
             with _recorded_run(source) as batch:
                 profile = profile or _checked_profile(source, connector)
                 today = as_of or profile.today
                 batch.as_of = _next_day(today, profile, previous, step_days)
                 batch.known_through = min(batch.as_of, profile.today)
                 batch.reason = _("Sync as of %(day)s") % {"day": batch.as_of}
-                known = "" if accept_losses else _fingerprint_still_valid(source, previous, batch.as_of)
+                known = "" if accept_losses else _fingerprint_still_valid(previous, batch.as_of)
                 snapshot = connector.snapshot(source.remote_id, profile, batch.as_of, unless=known)
-                with transaction.atomic():
-                    batch.fingerprint = known
-                    if snapshot:
-                        _store(snapshot, profile, batch, previous, accept_losses)
-                    _finish(batch, BatchStatus.PARTIAL if batch.counts.get("held_back") else BatchStatus.OK)
+                batch.fingerprint = known
+                if snapshot:
+                    _store(snapshot, profile, batch, previous, accept_losses)
+                else:
+                    _finish(batch, BatchStatus.OK)
             yield batch
             if batch.status not in APPLIED or batch.as_of == today:
                 return
+
+
+# A stay that is off the list counts as a change too, because it is judged anew once its dates pass.
+_PREVIOUS_RUN = """
+    WITH abandoned AS (
+        UPDATE ledger_batch SET status = 'interrupted' WHERE source_id = %(source)s AND status = 'running'
+    )
+    SELECT id, status, as_of, known_through, fingerprint,
+        EXISTS (
+            SELECT FROM ledger_batch later
+            WHERE source_id IN (SELECT id FROM ledger_source WHERE property_id = %(property)s)
+                AND later.id > run.id AND later.status IN ('ok', 'partial')
+        ) OR EXISTS (
+            SELECT FROM ledger_historicalclosedmonth WHERE property_id = %(property)s AND history_date >= run.started_at
+        ) OR EXISTS (
+            SELECT FROM reservations_reservation
+            WHERE property_id = %(property)s AND NOT listed AND check_out >= run.as_of
+        ) AS overtaken
+    FROM (
+        SELECT * FROM ledger_batch WHERE source_id = %(source)s AND kind = 'sync' AND status IN ('ok', 'partial')
+        ORDER BY id DESC LIMIT 1
+    ) run
+"""
+
+
+def _previous_run(source: Source) -> Batch | None:
+    """The last sync applied, and whether anything has `overtaken` it. Under the lock, a run still open is dead."""
+    return next(iter(Batch.objects.raw(_PREVIOUS_RUN, {"source": source.pk, "property": source.property_id})), None)
 
 
 @contextmanager
@@ -105,27 +130,21 @@ def _next_day(today: dt.date, profile: Profile, previous: Batch | None, step_day
     return previous.as_of + dt.timedelta(days=min(step_days, (today - previous.as_of).days))
 
 
-def _fingerprint_still_valid(source: Source, previous: Batch | None, today: dt.date) -> str:
+def _fingerprint_still_valid(previous: Any, today: dt.date) -> str:
     """The last answer's fingerprint, if planning that answer again could change nothing."""
-    if not previous or previous.status != BatchStatus.OK or not previous.as_of or today < previous.as_of:
-        return ""
-    property_id = source.property_id
-    others = Batch.objects.filter(source__property=property_id, pk__gt=previous.pk, status__in=APPLIED)
-    months = ClosedMonth.history.filter(property=property_id, history_date__gte=previous.started_at)
-    # A stay that is off the list is judged anew once its dates pass.
-    absent = Reservation.objects.filter(property=property_id, listed=False, check_out__gte=previous.as_of)
-    reasons = others.values("pk").union(months.order_by().values("id"), absent.values("pk"), all=True)
-    return "" if reasons.exists() else previous.fingerprint
+    is_valid = previous and previous.status == BatchStatus.OK and previous.as_of <= today and not previous.overtaken
+    return previous.fingerprint if is_valid else ""
 
 
+@transaction.atomic
 def _store(snapshot: Snapshot, profile: Profile, batch: Batch, previous: Batch | None, accept_losses: bool) -> None:
     source = batch.source
     assert batch.as_of
     lock_until_commit(Lock.BOOKS, source.property_id)
-    source.refresh_from_db(fields=["history_start"])
     if source.history_start is None or profile.history_start < source.history_start:
-        source.history_start = profile.history_start
-        source.save(update_fields=["history_start"])
+        source.refresh_from_db()
+        source.history_start = min(profile.history_start, source.history_start or profile.history_start)
+        source.save()
 
     property = Property.objects.get(pk=source.property_id)
     books = load_books(property)
@@ -149,8 +168,9 @@ def _store(snapshot: Snapshot, profile: Profile, batch: Batch, previous: Batch |
     apply(plan, books, batch)
     batch.fingerprint = snapshot.fingerprint
     batch.counts = count_changes(plan)
-    if held_back := held_back_items(property.pk).count():
+    if held_back := count_held_back(books.items, plan.items):
         batch.counts["held_back"] = held_back
+    _finish(batch, BatchStatus.PARTIAL if held_back else BatchStatus.OK)
 
 
 def held_back_items(property_id: int) -> QuerySet[ReviewItem]:

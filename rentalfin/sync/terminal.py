@@ -9,9 +9,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from ledger.choices import BatchStatus
 from ledger.models import Source
-from rentalfin.reports.tables import console, plain, table
+from rentalfin.reports.tables import Cell, console, plain, table
 from rentalfin.sync.plan import COUNT_LABELS
 from rentalfin.sync.portfolio import Connectors, Outcome, sync_property
+
+MAX_ROWS = 30  # past this, only the properties that need a look get a row of their own
 
 
 def sync_with_progress(sources: list[Source], connectors: Connectors, **options: Any) -> list[Outcome]:
@@ -37,17 +39,17 @@ def sync_with_progress(sources: list[Source], connectors: Connectors, **options:
 def print_outcomes(outcomes: list[Outcome], stream: Any) -> None:
     shown = ("lines_new", "lines_changed", "lines_withdrawn", "stays_new", "stays_changed", "held_back")
     out = console(stream)
-    out.print(
-        table(
-            [
-                _("Property"),
-                _("As of"),
-                *(COUNT_LABELS[name].replace(" ", "\n") for name in shown),
-                _("Result"),
-            ],
-            ([o.property, str(o.as_of or ""), *(o.counts[name] for name in shown), _result(o)] for o in outcomes),
-        )
-    )
+    rows: list[list[Cell]] = [
+        [o.property, str(o.as_of or ""), *(o.counts[name] for name in shown), _result(o)]
+        for o in outcomes
+        if len(outcomes) <= MAX_ROWS or o.status != BatchStatus.OK
+    ]
+    if summed := len(outcomes) > MAX_ROWS:
+        totals = (sum(outcome.counts[name] for outcome in outcomes) for name in shown)
+        done = _("%(count)s done") % {"count": len(outcomes) - len(rows)}
+        rows.append([_("All %(count)s") % {"count": len(outcomes)}, "", *totals, done])
+    headers = [_("Property"), _("As of"), *(COUNT_LABELS[name].replace(" ", "\n") for name in shown), _("Result")]
+    out.print(table(headers, rows, totals=summed))
     for outcome in outcomes:
         for note in outcome.notes:
             out.print(plain(f"{outcome.property}: {note[:400]}", "yellow"))

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reservations.notes.lexicon import PLUS_WORDS, PRICE_WORDS, Kind, Token
-from reservations.notes.terms import AT_ARRIVAL, MAX_INSTALLMENTS
+from reservations.notes.terms import AT_ARRIVAL, AT_BOOKING, MAX_INSTALLMENTS
 from reservations.notes.times import with_times_joined
 from reservations.notes.tokens import AMOUNTS, PAYING, STRANGE, TIMES, kinds
 
+BARE = "bare"  # the text of a sum written with no currency
 _ASIDES = {Kind.EXTRA, Kind.DISCOUNT, Kind.POLICY}
 _DOUBTS = {Kind.NEGATION, Kind.HEDGE, Kind.VAGUE_TIME}
 _IN_A_LABEL = STRANGE | {
@@ -77,7 +78,8 @@ def _clauses_of(sentence: list[Token]) -> Iterator[list[Token]]:
     colon = next((index for index, token in enumerate(sentence) if token.text == ":"), 0)
     label = kinds(sentence[:colon])
     if label <= _IN_A_LABEL or (
-        Kind.UNKNOWN in label and label <= _IN_A_LABEL | {Kind.ORDINAL, Kind.STAY_NOUN, Kind.AFTER, Kind.COMMA}
+        Kind.UNKNOWN in label
+        and label <= _IN_A_LABEL | {Kind.ORDINAL, Kind.STAY_NOUN, Kind.DAY_OF_MONTH, Kind.AFTER, Kind.COMMA}
     ):  # "Réveillon: 50% ..."
         sentence = sentence[colon:]
     for clause in _split(sentence, Kind.COMMA):
@@ -111,7 +113,10 @@ def _sort_clause(clause: list[Token], present: set[Kind], found: Clauses) -> Non
         or present & _MAY_BE_TERMS
         or (Kind.UNKNOWN in present and clause[-1].joined_by in PLUS_WORDS)
     ):
-        found.terms[-1].append(Token(Kind.STRAY))
+        # "Lancei só hoje" may give a part its time, and cannot be a part of its own.
+        only_now = all(token.value == AT_BOOKING for token in clause if token.kind in TIMES)
+        is_remark = only_now and not (has_figure or names_money or present & (PAYING | {Kind.REST, Kind.OCCASION}))
+        found.terms[-1].append(Token(Kind.STRAY, value=not is_remark or clause[-1].joined_by in PLUS_WORDS))
 
 
 def _names_money(clause: list[Token]) -> bool:
@@ -157,7 +162,7 @@ def _with_bare_numbers_read(clause: list[Token]) -> Iterator[Token]:
             elif Kind.CHATTER in before | after:
                 token = token._replace(kind=Kind.CHATTER)
             elif token.value >= _SMALLEST_BARE_SUM:
-                token = token._replace(kind=Kind.SUM if about_money else Kind.UNKNOWN)
+                token = token._replace(kind=Kind.SUM if about_money else Kind.UNKNOWN, text=BARE)
             elif token.value == 1:  # an article, as often as not
                 token = token._replace(kind=Kind.FILLER)
             elif after & STRANGE or not about_money:

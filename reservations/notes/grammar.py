@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
-from reservations.notes.clauses import Clauses, NotUnderstoodError, find_clauses, require
+from reservations.notes.clauses import BARE, Clauses, NotUnderstoodError, find_clauses, require
 from reservations.notes.lexicon import PREPOSITIONS, Kind, Token
 from reservations.notes.series import spell_out
 from reservations.notes.slots import ENTRY, LAST, Slot, Time, cut_into_slots
@@ -87,7 +87,18 @@ def _check_the_rest(slots: list[Slot]) -> None:
     rests = [slot for slot in slots if REST in slot.amounts]
     if rests:
         require(len(rests) == 1 or any(slot.is_series for slot in slots), "the rest is given twice")
-        require(not any(slot.has(Kind.STRAY) for slot in slots[:-1]), "words between the parts not understood")
+        require(not any(slot.value(Kind.STRAY) for slot in slots[:-1]), "words between the parts not understood")
+        for slot in slots:
+            is_bare_number = [token.text for token in slot.tokens if token.kind == Kind.SUM] == [BARE]
+            require(
+                not is_bare_number
+                or slot in rests
+                or slot.times
+                or slot.is_series
+                or slot.is_down
+                or slot.has(*PAYING),
+                "a number that may not be money",
+            )
         require(
             rests[0] is not slots[0] or any(slot.is_down or AT_BOOKING in slot.times for slot in slots[1:]),
             "the rest of nothing",

@@ -31,7 +31,7 @@ class Slot:
         return any(token.kind in wanted for token in self.tokens)
 
     def value(self, kind: Kind) -> int:
-        return next((token.value for token in self.tokens if token.kind == kind), 0)
+        return next((token.value for token in self.tokens if token.kind == kind and token.value), 0)
 
     @property
     def is_down(self) -> bool:
@@ -61,6 +61,8 @@ class Slot:
         elif token.kind == Kind.PARTS:
             require(0 < token.value <= MAX_INSTALLMENTS, "too many parts")
             self.count = token.value
+        elif token.kind == Kind.HALVES and self.amounts:
+            self.count = 2
         elif token.kind in (Kind.RATIO, Kind.HALVES):
             self.ratio = token.value or [Fraction(1, 2)] * 2
         elif token.kind in (Kind.ORDINAL, Kind.LAST):
@@ -73,6 +75,8 @@ class Slot:
 def cut_into_slots(clauses: list[list[Token]]) -> list[Slot]:
     slots: list[Slot] = []
     for clause in clauses:
+        if slots and slots[-1].is_series and slots[-1].times and [token.text for token in clause] == ["entrada"]:
+            clause = [Token(Kind.ENTRY)]  # last in a list of times
         own = [Slot()]
         for index, token in enumerate(clause):
             if _starts_another(own[-1], token, clause[index + 1 :], is_first=not slots and len(own) == 1):
@@ -154,5 +158,5 @@ def _continues(slot: Slot, clause: Slot) -> bool:
     if slot.is_series:
         return not (clause.is_down and clause.times) or bool(clause.step)
     if clause.times:
-        return (not slot.times or slot.has(Kind.EQUAL)) and not clause.has(Kind.DOWN)
+        return (slot.times in ([], clause.times) or slot.has(Kind.EQUAL)) and not clause.has(Kind.DOWN)
     return not slot.times and not clause.step

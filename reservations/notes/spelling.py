@@ -92,6 +92,7 @@ _REWRITES = [
             r"\b(?:(?:a|per|por|ao|al) m(?:onth|es)|monthly|mensu?a\w+) (?:for|por|durante) (\w+) m(?:onth|ese)s",
             r"cada \1 parcelas mensais",
         ),
+        (r"\b(first|second|third|last|other) one\b", r"\1"),
         (r"\bb4\b", "before"),
         (r"(?<=\d)[°º]", "o"),
         (r"\bmeia duzia\b", "6"),
@@ -141,7 +142,9 @@ def _in_digits(run: list[str], language: str) -> Iterator[str]:
         if word in ("e", "y", "and"):
             joiner = [word]
             continue
-        if word == "hundred":
+        if word == "grand" and not small:
+            yield word
+        elif word == "hundred":
             small = (small or 1) * 100
         elif word in _MULTIPLIERS:
             thousands, small = thousands + (small or 1) * 1000, 0

@@ -5,17 +5,18 @@ The grammar and the language model both produce these. Neither does any arithmet
 
 import calendar
 import datetime as dt
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ledger.money import CENT, split
+from ledger.money import split
 from ledger.months import add_months
 
 MAX_INSTALLMENTS = 12
-TOLERANCE = Decimal("1.00")
+TOLERANCE = 1  # in the currency, between the installments and the net
 # A written date this long before the booking is a slip, or a date after check-in that fell into the year before.
 MAX_DAYS_BEFORE_BOOKING = 180
 
@@ -81,56 +82,58 @@ def duration(count: int, unit: str) -> tuple[int, int]:
 
 
 def schedule_from(terms: Terms, booking: Booking) -> list[Payment]:
-    if any(first.due != AT_BOOKING and not first.due_is_stated for first in terms.parts[:1]):
+    parts, net = terms.parts, Fraction(booking.net)
+    if parts and parts[0].due != AT_BOOKING and not parts[0].due_is_stated:
         raise InvalidScheduleError("the first installment is due at booking unless the note says otherwise")
-    if terms.total is not None and not _close(_of_net(Amount("sum", terms.total), booking), Fraction(booking.net)):
-        raise InvalidScheduleError("the total in the note is not the reservation's")
 
-    fixed = [None if part.amount.kind == "rest" else _of_net(part.amount, booking) for part in terms.parts]
-    left = Fraction(booking.net) - sum(amount for amount in fixed if amount is not None)
-    if terms.parts and terms.parts[-1].amount == ANY_REST and _close(left, Fraction(0)):
-        return schedule_from(terms._replace(parts=terms.parts[:-1]), booking)
-    amounts = [left / fixed.count(None) if amount is None else amount for amount in fixed]
-    if None in fixed and any(amount is not None and amount * 100 < booking.net for amount in fixed):
-        raise InvalidScheduleError("an installment is under 1% of the price, which is more likely a misreading")
-    dates = [_date_of(part.due, booking) for part in terms.parts]
-    for part, amount, day in zip(terms.parts, amounts, dates, strict=True):
+    def of_net(amount: Amount) -> Fraction:
+        if amount.kind != "sum":
+            return amount.value * net
+        if not booking.gross or booking.gross < 0:
+            raise InvalidScheduleError("a sum of money needs the gross price, which is not known")
+        return amount.value * net / Fraction(booking.gross)
+
+    if terms.total is not None and not _close(of_net(Amount("sum", terms.total)), net):
+        raise InvalidScheduleError("the total in the note is not the reservation's")
+    fixed = {index: of_net(part.amount) for index, part in enumerate(parts) if part.amount.kind != "rest"}
+    each_rest = net
+    if rests := len(parts) - len(fixed):
+        each_rest = (net - sum(fixed.values())) / rests
+        if parts[-1].amount == ANY_REST and abs(each_rest) <= TOLERANCE:
+            return schedule_from(terms._replace(parts=parts[:-1]), booking)
+        if fixed and min(fixed.values()) * 100 < net:
+            raise InvalidScheduleError("an installment is under 1% of the price, which is more likely a misreading")
+
+    schedule = [(fixed.get(index, each_rest), _date_of(part.due, booking)) for index, part in enumerate(parts)]
+    for part, (amount, due) in zip(parts, schedule, strict=True):
         for again in part.restated:
-            if not (
-                _date_of(again, booking) == day if isinstance(again, Due) else _close(_of_net(again, booking), amount)
-            ):
+            if not (_date_of(again, booking) == due if isinstance(again, Due) else _close(of_net(again), amount)):
                 raise InvalidScheduleError("the note gives two different values for one installment")
-    return validated(list(zip(amounts, dates, strict=True)), booking)
+    return validated(schedule, booking)
 
 
 def validated(
-    schedule: Sequence[tuple[Fraction | Decimal, dt.date | None]], booking: Booking, *, any_dates: bool = False
+    schedule: Sequence[tuple[Fraction, dt.date | None]], booking: Booking, *, any_dates: bool = False
 ) -> list[Payment]:
     """The guard for every source. `any_dates` is for a person or the PMS. The result sums to the net exactly."""
     if not 1 <= len(schedule) <= MAX_INSTALLMENTS:
         raise InvalidScheduleError(f"there are {len(schedule)} installments, and 1 to {MAX_INSTALLMENTS} are allowed")
-    exact = [Fraction(amount) for amount, _due in schedule]
-    if not _close(total := sum(exact, Fraction(0)), Fraction(booking.net)):
+    # In whole numbers of the smallest common unit: `unit` of them make 1.00.
+    unit = math.lcm(100, *(amount.denominator for amount, _due in schedule))
+    amounts = [amount.numerator * (unit // amount.denominator) for amount, _due in schedule]
+    gap = int(booking.net * 100) * (unit // 100) - sum(amounts)
+    if abs(gap) > TOLERANCE * unit:
         raise InvalidScheduleError("the installments do not add up to the whole price")
-    smallest_given = min(exact)
-    exact[-1] += Fraction(booking.net) - total
-    if min(smallest_given, exact[-1]) < CENT:
+    if min(*amounts, amounts[-1] + gap) * 100 < unit:
         raise InvalidScheduleError("every installment must be above zero")
     if not any_dates and any(due and due > booking.check_in for _amount, due in schedule):
         raise InvalidScheduleError("a due date is after check-in")
-    return [Payment(amount, due) for amount, (_, due) in zip(split(booking.net, exact), schedule, strict=True)]
+    amounts[-1] += gap
+    return [Payment(amount, due) for amount, (_, due) in zip(split(booking.net, amounts), schedule, strict=True)]
 
 
 def _close(one: Fraction, other: Fraction) -> bool:
     return abs(one - other) <= TOLERANCE
-
-
-def _of_net(amount: Amount, booking: Booking) -> Fraction:
-    if amount.kind != "sum":
-        return amount.value * Fraction(booking.net)
-    if not booking.gross or booking.gross < 0:
-        raise InvalidScheduleError("a sum of money needs the gross price, which is not known")
-    return amount.value * Fraction(booking.net) / Fraction(booking.gross)
 
 
 def _date_of(due: Due, booking: Booking) -> dt.date | None:
