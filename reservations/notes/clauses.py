@@ -51,7 +51,9 @@ def find_clauses(tokens: list[Token]) -> Clauses:
                 found.asides.add(Kind.NO_DOWN)
             clause = with_times_joined([token for token in clause if token.kind != Kind.NO_DOWN])
             present = kinds(clause := list(_with_bare_numbers_read(clause)))
-            goes_on = clause and clause[-1].joined_by.replace("+", "and").isalpha() and Kind.UNKNOWN in present
+            if not clause:
+                continue
+            goes_on = clause[-1].joined_by.replace("+", "and").isalpha() and Kind.UNKNOWN in present
             found.has_sequel |= bool(found.terms and (goes_on or present & _ASIDES or _names_money(clause)))
             if not (aside := present & _ASIDES):
                 _sort_clause(clause, present, found)
@@ -132,7 +134,7 @@ def _states_terms(clause: list[Token], present: set[Kind]) -> bool:
         return any(token.kind not in (Kind.REST, Kind.WHOLE, Kind.PARTS) and token.text != "room" for token in amounts)
     if present & TIMES:
         names_a_part = present & {Kind.ORDINAL, Kind.LAST, Kind.DOWN, Kind.EVERYTHING, Kind.NUMBER, Kind.STARTING}
-        if paying or (names_a_part and Kind.CHATTER not in present):
+        if paying or (names_a_part and Kind.CHATTER not in present and not _is_about_arriving(clause)):
             return True
         return not (strange or present & _DOUBTS or _is_about_arriving(clause))
     if strange or present & (_DOUBTS | {Kind.OCCASION}):
@@ -145,6 +147,10 @@ def _states_terms(clause: list[Token], present: set[Kind]) -> bool:
 def _is_about_arriving(clause: list[Token]) -> bool:
     """ "Check-in 10/07" gives the arrival's date, and no due date."""
     times = [token.value for token in clause if token.kind in TIMES]
+    if kinds(clause) & {Kind.ORDINAL, Kind.LAST, Kind.EVERYTHING}:
+        return False
+    if clause[0].text == "entrada" and kinds(clause[1:]) <= {Kind.DUE, Kind.FILLER, Kind.WITHIN}:
+        return len(times) == 1 and times[0].anchor == "date"
     return times[:1] == [AT_ARRIVAL] and (len(times) > 1 or Kind.OCCASION in kinds(clause))
 
 

@@ -12,14 +12,14 @@ Match = re.Match[str]
 Reader = Callable[[Match, str], list[Token] | None]  # also given the note's language; None passes the text on
 
 _READERS: list[tuple[re.Pattern[str], Reader]] = []
-_MAY_START_A_FIGURE = re.compile(r"[a-z]{0,11}\W{0,3}(?:the |(?:l?os )?dias? )?\d|(?:primei?ro de|first of) ")
+_MAY_START_A_FIGURE = re.compile(r"u\$s|[a-z]{0,11}\W{0,3}(?:the |(?:l?os )?dias? )?\d|(?:primei?ro de|first of) ")
 
 _MONTH = "(?P<month>" + "|".join(sorted(MONTH_NUMBER, key=len, reverse=True)) + r")\b\.?"
 _YEAR = r"(?:(?:,? |,| del? |[/.-])(?P<year>20\d\d)\b(?! ?(?:§|reais|euros))|[/-](?P<short>\d\d)\b(?! ?%))?"
 _NTH = r"(?:st|nd|rd|th|o|ro)?"
 _NUMBER = r"(\d{1,3}(?:[.,]\d{3})+(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,]\d\d?(?![\d%]| %))?)"
 _CODES = "brl|usd|eur|gbp|mxn|ars"
-_CURRENCY = rf"(?:(?:r|us|u|ar|mx|c|a)?\$s?|[€£]|(?:{_CODES}|rs)(?![a-z]))"
+_CURRENCY = rf"(?:(?:r|us|u|nz|au|ca|ar|mx|c|a)?\$s?|[€£]|(?:{_CODES}|rs)(?![a-z]))"
 _CURRENCY_NAME = (
     rf"(?: ?[€£§]| ?(?:reais|real|contos?|pilas?|dollars?|bucks|dolares|euros?|pounds?|quid|pesos|{_CODES})\b)"
 )
@@ -148,6 +148,7 @@ def _named_fraction(match: Match, language: str) -> list[Token] | None:
 
 
 @reads(
+    r"(?<=ly )x ?(\d\d?)\b",
     r"(1) (?:parcela|cuota|pago)\b(?! de)",
     rf"(\d\d?) ?(?:(?:equal|even|monthly|weekly|more|further|comodas) )*(?:{_PARTS}|{_MONTHLY_PARTS})(?![a-z])",
 )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from reservations.notes.clauses import BARE, Clauses, NotUnderstoodError, find_clauses, require
-from reservations.notes.lexicon import PREPOSITIONS, Kind, Token
+from reservations.notes.lexicon import IN_PARTS, PREPOSITIONS, Kind, Token
 from reservations.notes.series import spell_out
 from reservations.notes.slots import ENTRY, LAST, Slot, Time, cut_into_slots
 from reservations.notes.terms import ANY_REST, AT_ARRIVAL, AT_BOOKING, NOT_AGREED, REST, Amount, Due, Part, Terms
@@ -111,11 +111,14 @@ def _dated(slots: list[Slot]) -> list[Part]:
     for index, slot in enumerate(slots):
         require(slot.ordinal in (0, index + 1, LAST), "parts out of order")
         dues = [_resolved(time, parts, len(slots)) for time in slot.times]
-        # "Saldo pendente para o check-in" has a date after all.
-        dues = [due for due in dues if due != NOT_AGREED] or dues[:1] or [_unstated_due(slot, index, len(slots))]
+        dues = dues or [_unstated_due(slot, index, len(slots))]
         main = REST if only_one_rest and REST in slot.amounts else slot.amounts[0]
         again = [amount for amount in slot.amounts if amount not in (main, REST)]
         parts.append(Part(main, dues[0], bool(slot.times) or not index, (*again, *dues[1:])))
+    # Parts that are due together would have been one, so a time was probably misplaced.
+    require(
+        all(one.due != other.due or one.due == NOT_AGREED for one, other in pairwise(parts)), "two parts on one day"
+    )
     require(parts[0].due != NOT_AGREED or len(parts) == 1, "the first part has no date")
     return parts
 
@@ -127,6 +130,7 @@ def _unstated_due(slot: Slot, index: int, count: int) -> Due:
     if index == 0:
         require(count > 1 or is_down or slot.has(*PAYING) or not slot.has(*STRANGE), "words not understood")
         return AT_BOOKING
+    require(not any(token.text.startswith(IN_PARTS) for token in slot.tokens), "parts with no count")
     ends_early = bool(slot.tokens) and (slot.tokens[-1].text in PREPOSITIONS or slot.has(Kind.STARTING))
     require(not ends_early and (slot.has(Kind.DOWN) or not slot.has(*STRANGE)), "a part with words not understood")
     return AT_BOOKING if is_down else NOT_AGREED
@@ -159,6 +163,9 @@ def _after_a_lone_part(part: Part, slot: Slot, clauses: Clauses) -> list[Part]:
     if at_booking or (slot.has(Kind.DOWN) and part.due.anchor in ("booking", "date")):
         require(not (clauses.asides or clauses.has_sequel or slot.has(Kind.STRAY)), "a down payment beside other money")
         require(slot.has(Kind.DOWN, *PAYING) or not slot.has(*STRANGE), "words not understood")
+        # With nothing more, "deposit $500" is as likely to be against damage.
+        may_be_security = part.amount.kind == "sum" and any(t.text in ("deposit", "deposito") for t in slot.tokens)
+        require(not may_be_security or slot.times or slot.has(*PAYING), "a deposit that may be a security deposit")
         return [part, Part(ANY_REST, NOT_AGREED)]
     require(slot.has(*PAYING) or slot.times, "only a price")
     return [part]

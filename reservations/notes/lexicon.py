@@ -32,6 +32,7 @@ class Kind(Enum):
     ENTRY = auto()  # "na entrada": the down payment, or the arrival
     EVE = auto()
     TOMORROW = auto()
+    YESTERDAY = auto()
     OPEN = auto()
     DATE = auto()
     DAY_OF_MONTH = auto()
@@ -115,6 +116,7 @@ PRICE_WORDS = frozenset(
 # After "when", any of these means the arrival.
 ARRIVING = frozenset("chave chaves llave llaves key keys chega chegam llega llegan entra entram entran".split())
 PLUS_WORDS = frozenset(["+", "plus", "mais", "mas", "then", "and then", "e depois", "y luego", "y despues", "e mais"])
+IN_PARTS = ("parcelad", "parcelam", "parcelas", "dividi", "split", "installments", "instalments", "cuotas", "plazos")
 MONTH_NUMBER = {name: number for number, names in enumerate(MONTHS, 1) for name in names.split()}
 
 

@@ -121,7 +121,9 @@ def _starts_another(slot: Slot, token: Token, following: list[Token], *, is_firs
         if not slot.amounts or token.bracketed:
             return False
         if amount == REST:  # "70% restantes" is one amount, and "sinal 30% restante no check-in" two
-            return (slot.is_down and not slot.times) or (time_follows and bool(is_first or slot.times or slot.is_down))
+            describes = token.text.startswith(("restante", "remaining")) or slot.tokens[-1].kind == Kind.OF
+            is_finished = bool(slot.times) or slot.is_down or (is_first and not describes)
+            return (slot.is_down and not slot.times) or (time_follows and is_finished)
         return time_follows and (ends_with_time or slot.tokens[-1].kind == Kind.DOWN)
     if token.kind in (Kind.DUE, Kind.ENTRY):  # "na reserva 30% no check-in 70%"
         return is_time[:1] == [True] and bool(slot.amounts) and not token.bracketed and any(map(_amount_of, following))
@@ -139,12 +141,14 @@ def _continues(slot: Slot, clause: Slot) -> bool:
         return False
     if not slot.says_how_much:
         if clause.is_series:
-            return slot.has(Kind.EQUAL) and not slot.is_down
+            return bool(slot.step or slot.has(Kind.EQUAL)) and not slot.is_down
         if not clause.says_how_much:
             return not slot.times and not slot.is_down
         if slot.times and (clause.times or clause.is_down):
             return False
         return REST not in clause.amounts or not (slot.is_down or slot.ordinal)
+    if slot.is_whole and clause.is_whole and not (clause.amounts or clause.is_series):  # "à vista, já quitado"
+        return not (slot.times and clause.times) and slot.amounts in ([], [Amount("share", Fraction(1))])
     if clause.count and not clause.amounts:
         return not slot.times and not slot.count and (slot.amounts == [REST] or slot.is_whole)
     if clause.says_how_much:  # "o restante, 70%, no check-in"

@@ -93,6 +93,11 @@ _REWRITES = [
             r"cada \1 parcelas mensais",
         ),
         (r"\b(first|second|third|last|other) one\b", r"\1"),
+        (
+            r"\b(comecando|a partir|empezando|desde|starting) (?:\w\w )?(?:mes que v\w+|proximo mes|next month)",
+            r"\1 1 mes depois",
+        ),
+        (r"\brsto\b", "resto"),
         (r"\bb4\b", "before"),
         (r"(?<=\d)[°º]", "o"),
         (r"\bmeia duzia\b", "6"),

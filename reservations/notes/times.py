@@ -23,6 +23,7 @@ _SIMPLE = {
     Kind.ARRIVAL: AT_ARRIVAL,
     Kind.OPEN: NOT_AGREED,
     Kind.TOMORROW: Due("booking", days=1),
+    Kind.YESTERDAY: Due("booking", days=-1),
 }
 _EMPHASIS = ("corridos", "naturales", "calendar", "no maximo", "no minimo", "ou mais", "at the latest")
 _ALSO_BEFORE = ("in advance", "antecipado", "adiantado", "early", "anticipados")

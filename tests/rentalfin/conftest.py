@@ -4,6 +4,8 @@ import pytest
 from django.contrib.auth.models import User
 
 from ledger.models import Membership, Ownership, Partner, Property, Workspace
+from reservations.notes.asking import Call
+from reservations.notes.calls import log_call
 from tests.scripted import ScriptedPms, command
 
 
@@ -31,4 +33,6 @@ def people(pms):
     Membership.objects.create(workspace=Workspace.objects.get(slug="other"), user=users["outsider"])
     partner = Partner.objects.create(workspace=main, name="Partner", user=users["partner"])
     Ownership.objects.create(partner=partner, property=Property.objects.get(slug="casa"))
+    for workspace in Workspace.objects.all():
+        log_call(workspace.pk, "secret-model" if workspace.slug == "other" else "model", Call("note", "declined"))
     return SimpleNamespace(**users)

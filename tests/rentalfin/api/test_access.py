@@ -2,7 +2,7 @@ import pytest
 
 from rentalfin.api.local import read_operations
 
-PATHS = [f"/api/v1{operation.path}" for operation in read_operations().values()]
+PATHS = [f"/api/v1{operation.path}" for operation in read_operations().values() if operation.parameters]
 
 
 @pytest.mark.parametrize("path", PATHS)

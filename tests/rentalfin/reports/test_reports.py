@@ -97,7 +97,7 @@ def test_a_pms_whose_day_is_ahead_of_ours_loses_no_payment(pms):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("name", ["balance", "transactions", "reservations", "monthly", "review"])
+@pytest.mark.parametrize("name", ["balance", "transactions", "reservations", "monthly", "review", "proposed_rules"])
 def test_reports_work_before_there_is_any_workspace(name):
     assert report(name)["freshness"] == {"last_sync": None, "warnings": []}
     assert command("report", name)

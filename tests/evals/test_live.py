@@ -1,0 +1,33 @@
+import json
+
+import pytest
+
+from evals.scripted_model import Scripted, installments, scripted_model
+from ledger.errors import RentalfinError
+from tests.scripted import command
+
+pytestmark = pytest.mark.django_db
+
+
+def test_with_no_model_nothing_is_measured(tmp_path):
+    with pytest.raises(RentalfinError, match="Nothing was measured"):
+        command("evals", "--live", "--output", tmp_path / "report.json")
+
+
+@pytest.mark.parametrize(
+    ("answer", "failed"),
+    [
+        (installments(), {"live: exact"}),
+        (installments({"kind": "rest", "due": "booking"}), {"live: exact", "live: not misread"}),
+        (Scripted([], status=401), {"live: measured", "live: exact", "live: not misread"}),
+    ],
+)
+def test_a_model_that_declines_guesses_or_is_down_does_not_pass(tmp_path, settings, answer, failed):
+    with scripted_model(lambda request: answer) as server:
+        settings.ANTHROPIC_BASE_URL, settings.MODEL = server.url, "under-test"
+        with pytest.raises(RentalfinError) as error:
+            command("evals", "--live", "--output", tmp_path / "report.json")
+    assert set(str(error.value).removeprefix("Failed: ").split("; ")) == failed
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (report["model"], report["passed"]) == ("under-test", False)
+    assert all(report[f"{name}_version"] for name in ("prompt", "schema", "data"))
