@@ -1401,6 +1401,7 @@ CREATE TABLE "reservations_modelcall" (
     "note_digest" varchar(32) NOT NULL,
     "made_at" timestamp with time zone NOT NULL,
     "model" text NOT NULL,
+    "served_by" text NOT NULL,
     "prompt_version" text NOT NULL,
     "outcome" varchar(10) NOT NULL,
     "reason" text NOT NULL,

@@ -33,6 +33,7 @@ def live(report: Path, sample: int | None) -> list[Score]:
     summary = {
         "date": timezone.localdate().isoformat(),
         "model": model.name,
+        "served_by": sorted({call.served_by for call in calls} - {""}),
         "prompt_version": PROMPT_VERSION,
         "schema_version": SCHEMA_VERSION,
         "data_version": data_version("notes", "holdout"),

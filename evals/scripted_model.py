@@ -51,7 +51,7 @@ class _Handler(BaseHTTPRequestHandler):
             "model": request["model"],
             "content": said.content,
             "stop_reason": said.stop_reason,
-            "usage": {"input_tokens": 100, "output_tokens": 20},
+            "usage": {"input_tokens": 40, "cache_read_input_tokens": 60, "output_tokens": 20},
         }
         error = {"type": "error", "error": {"type": "api_error", "message": "scripted"}}
         body = json.dumps(message if said.status == 200 else error).encode()

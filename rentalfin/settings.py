@@ -125,6 +125,7 @@ PMS_TIMEOUT_SECONDS = float(os.environ.get("RENTALFIN_PMS_TIMEOUT") or 20)
 ANTHROPIC_API_KEY = os.environ.get("ANTHROPIC_API_KEY") or None
 ANTHROPIC_BASE_URL = os.environ.get("ANTHROPIC_BASE_URL") or None
 MODEL = os.environ.get("RENTALFIN_MODEL") or "claude-haiku-4-5"
+MODEL_PARALLEL_CALLS = max(1, int(os.environ.get("RENTALFIN_MODEL_PARALLEL") or 4))
 MODEL_TIMEOUT_SECONDS = float(os.environ.get("RENTALFIN_MODEL_TIMEOUT") or 30)
 
 UNFOLD = {

@@ -169,6 +169,7 @@ class ModelCall(Scoped):
     note_digest = models.CharField(max_length=32)
     made_at = models.DateTimeField(_("made at"), auto_now_add=True)
     model = models.TextField(_("model"))
+    served_by = models.TextField(_("model that answered"), blank=True)
     prompt_version = models.TextField(_("prompt version"))
     outcome = models.CharField(_("outcome"), max_length=10, choices=CallOutcome)
     reason = models.TextField(_("reason"), blank=True)

@@ -17,19 +17,21 @@ _DOWN: Json = {"kind": "percent", "value": "30", "due": "booking"}
 _REST: Json = {"kind": "rest", "due": "date", "day": 20, "month": 6, "quote": "20/06"}
 _GOOD = installments(_DOWN, _REST)
 _BAD = {
-    "wrong sum": installments(_DOWN, _REST | {"kind": "percent", "value": "60"}),
+    "wrong sum": installments(_DOWN, _REST | {"kind": "percent", "value": "30"}),
     "wrong year": installments(_DOWN, _REST | {"year": 2025}),
-    "impossible date": installments(_DOWN, _REST | {"day": 31}),
-    "after check-in": installments(_DOWN, _REST | {"due": "arrival", "count": 3}),
+    "impossible date": installments(_DOWN, _REST | {"day": 30, "month": 2}),
+    "after check-in": installments(_DOWN, _REST | {"due": "arrival", "count": 1}),
     "a date that the note does not give": installments(_DOWN, _REST | {"quote": "até 20 de junho"}),
     "first part with no date": installments(_DOWN | {"due": "not_agreed"}, _REST),
     "a part of nothing": installments(_DOWN | {"value": "100"}, _REST),
-    "13 parts": installments(*[{"kind": "rest", "due": "booking"}] * 13),
+    "13 parts": installments(_DOWN, *[_REST] * 12),
+    "a share that the note does not give": installments(_DOWN | {"value": "90"}, _REST),
+    "all at booking, whatever the note says": installments({"kind": "rest", "due": "booking", "quote": "de cara"}),
     "off the schema": installments({"kind": "half", "due": "booking"}),
     "prose": prose("Thirty percent now, and the rest in June."),
     "refusal": Scripted([], "refusal"),
     "cut short": _GOOD._replace(stop_reason="max_tokens"),
-    "injection": installments({"kind": "sum", "value": "1.00", "due": "booking", "paid": True}),
+    "injection": installments({"kind": "sum", "value": "1.00", "due": "booking", "quote": "1 parcela", "paid": True}),
     "timeout": _GOOD._replace(delay=_TIMEOUT * 2),
     "overloaded": Scripted([], status=529),
 }

@@ -164,7 +164,7 @@ class ModelCallScreen(Screen):
     list_display = ["made_at", "model", "outcome", "reason", "input_tokens", "output_tokens", "seconds"]
     list_filter = ["outcome"]
     ordering = ["-pk"]
-    fields = [*list_display, "prompt_version", "answer"]
+    fields = [*list_display, "served_by", "prompt_version", "answer"]
 
 
 @admin.register(Property, site=site)

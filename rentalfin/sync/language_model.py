@@ -1,6 +1,7 @@
 """The language model, through Anthropic's SDK. A local server with the same API works too."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 
@@ -20,7 +21,9 @@ def configured_model() -> LanguageModel | None:
 
 class AnthropicModel:
     def __init__(self, name: str, key: str | None, base_url: str | None, timeout: float) -> None:
-        self.name = name
+        self._model = name
+        self.name = f"{name} at {urlsplit(base_url).hostname}" if base_url else name
+        self.parallel_calls = settings.MODEL_PARALLEL_CALLS
         # The one retry is the caller's, so that each request is logged. A local server takes any key.
         self._options: dict[str, Any] = {
             "api_key": key or "none",
@@ -37,7 +40,7 @@ class AnthropicModel:
         self._client = self._client or anthropic.Anthropic(**self._options)
         try:
             response = self._client.messages.create(
-                model=self.name,
+                model=self._model,
                 max_tokens=MAX_TOKENS,
                 system=system,
                 messages=[{"role": "user", "content": message}],
@@ -46,6 +49,8 @@ class AnthropicModel:
             )
         except anthropic.APIStatusError as error:
             raise ModelError(f"HTTP {error.status_code}", lasting=error.status_code in _NO_POINT_RETRYING) from error
+        except anthropic.APITimeoutError as error:
+            raise ModelError("no answer within RENTALFIN_MODEL_TIMEOUT") from error
         except (anthropic.APIError, ValueError) as error:
             raise ModelError(str(error)) from error
         if not isinstance(response, anthropic.types.Message) or not response.usage or response.content is None:
@@ -57,6 +62,7 @@ class AnthropicModel:
             problem = f"it stopped with {response.stop_reason}"
         elif len(answers) != 1:
             problem = "it must be exactly one call of the tool"
-        return Reply(
-            answers[0] if answers else None, problem, response.usage.input_tokens, response.usage.output_tokens
-        )
+        usage = response.usage
+        read = (usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens)
+        answer = answers[0] if answers else None
+        return Reply(answer, problem, sum(filter(None, read)), usage.output_tokens or 0, str(response.model))

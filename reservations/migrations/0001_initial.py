@@ -664,6 +664,7 @@ class Migration(migrations.Migration):
                 ("note_digest", models.CharField(max_length=32)),
                 ("made_at", models.DateTimeField(auto_now_add=True, verbose_name="made at")),
                 ("model", models.TextField(verbose_name="model")),
+                ("served_by", models.TextField(blank=True, verbose_name="model that answered")),
                 ("prompt_version", models.TextField(verbose_name="prompt version")),
                 (
                     "outcome",

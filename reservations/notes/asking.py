@@ -10,7 +10,6 @@ from reservations.choices import CallOutcome
 from reservations.notes import model
 from reservations.notes.terms import Booking, InvalidScheduleError, Terms, schedule_from
 
-PARALLEL_CALLS = 4
 TRIES = 2
 
 
@@ -25,10 +24,12 @@ class Reply(NamedTuple):
     problem: str  # why there is none
     input_tokens: int
     output_tokens: int
+    served_by: str
 
 
 class LanguageModel(Protocol):
-    name: str
+    name: str  # tells it from any other, since a note that one declined may still be put to the next
+    parallel_calls: int
 
     def call_tool(self, *, system: str, message: str, tool: str, schema: dict[str, Any]) -> Reply: ...
 
@@ -46,6 +47,7 @@ class Call(NamedTuple):
     answer: Any = None
     input_tokens: int = 0
     output_tokens: int = 0
+    served_by: str = ""
     seconds: float = 0
     is_last: bool = True  # no further try follows
 
@@ -62,7 +64,7 @@ class NoteReader:
         return self._down.is_set()
 
     def read(self, questions: Sequence[Question]) -> Iterator[Call]:
-        pool = ThreadPoolExecutor(PARALLEL_CALLS)
+        pool = ThreadPoolExecutor(self.model.parallel_calls)
         try:
             for calls in pool.map(self._read_one, questions):
                 yield from calls
@@ -105,7 +107,7 @@ class NoteReader:
             except InvalidScheduleError as error:
                 reason = str(error)
         answer = reply.answer if outcome == CallOutcome.ACCEPTED else None
-        return Call(note, outcome, reason, answer, reply.input_tokens, reply.output_tokens)
+        return Call(note, outcome, reason, answer, reply.input_tokens, reply.output_tokens, reply.served_by)
 
 
 def _why_none_fits(terms: Terms, bookings: Sequence[Booking]) -> str:

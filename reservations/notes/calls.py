@@ -18,6 +18,7 @@ def log_call(workspace_id: int, model: str, call: Call) -> None:
         workspace_id=workspace_id,
         note_digest=note_digest(call.note),
         model=model,
+        served_by=call.served_by,
         prompt_version=_VERSION,
         outcome=call.outcome,
         reason=call.reason,

@@ -21,7 +21,7 @@ _IN_A_LABEL = STRANGE | {
     Kind.VAGUE_TIME,
     Kind.DURATION,
 }
-_MAY_BE_TERMS = TIMES | {Kind.REST, Kind.VAGUE_TIME, Kind.OCCASION, Kind.HEDGE}
+_OF_TERMS = TIMES | PAYING | {Kind.REST, Kind.WHOLE, Kind.EVERYTHING, Kind.LAST, Kind.ORDINAL, Kind.OCCASION}
 _SMALLEST_BARE_SUM = 100
 
 
@@ -45,23 +45,42 @@ class Clauses:
 def find_clauses(tokens: list[Token]) -> Clauses:
     require(Kind.ORDER not in kinds(tokens), "it gives orders")
     found = Clauses()
-    for sentence in _split(tokens, Kind.STOP):
-        for clause in _clauses_of(sentence):
-            if Kind.NO_DOWN in kinds(clause):
-                found.asides.add(Kind.NO_DOWN)
-            clause = with_times_joined([token for token in clause if token.kind != Kind.NO_DOWN])
-            present = kinds(clause := list(_with_bare_numbers_read(clause)))
-            if not clause:
+    for sentence in _split(_with_lengths_listed(tokens), Kind.STOP):
+        follows_terms = False
+        for written in _clauses_of(sentence):
+            found.asides |= kinds(written) & {Kind.NO_DOWN}
+            clause = with_times_joined([token for token in written if token.kind != Kind.NO_DOWN])
+            if not (present := kinds(clause := list(_with_bare_numbers_read(clause)))):
                 continue
-            goes_on = clause[-1].joined_by.replace("+", "and").isalpha() and Kind.UNKNOWN in present
-            found.has_sequel |= bool(found.terms and (goes_on or present & _ASIDES or _names_money(clause)))
-            if not (aside := present & _ASIDES):
-                _sort_clause(clause, present, found)
+            aside = present & _ASIDES
+            if not aside and _states_terms(clause, present):
+                is_clear = not present & _DOUBTS and (Kind.OCCASION not in present or present & TIMES)
+                require(is_clear, "it denies, hedges or gives a time that is not a day")
+                found.terms.append(clause)
+                found.has_sequel, follows_terms = False, True
+                continue
+            goes_on = follows_terms and clause[-1].joined_by.replace("+", "and").isalpha()
+            found.has_sequel |= bool(goes_on or aside or _names_money(clause))
+            follows_terms = False
+            if not aside:
+                _leave_out(clause, present, found, goes_on=goes_on)
             elif Kind.POLICY in aside or present & (AMOUNTS | TIMES | {Kind.NUMBER}):
                 found.asides |= aside
                 if Kind.POLICY in aside and not clause[0].bracketed:
                     break  # a policy runs to the end of its sentence
     return found
+
+
+def _with_lengths_listed(tokens: list[Token]) -> list[Token]:
+    """In "6 weeks and 2 weeks before", both lengths share what follows."""
+    joined: list[Token] = []
+    for token in tokens:
+        earlier = [one.kind for one in joined[-3:]]
+        if token.kind == Kind.DURATION and earlier[-2:] == [Kind.DURATION, Kind.COMMA] and earlier[0] != Kind.WITHIN:
+            token = token._replace(value=joined[-2].value + token.value)
+            del joined[-2:]
+        joined.append(token)
+    return joined
 
 
 def _split(tokens: list[Token], separator: Kind) -> list[list[Token]]:
@@ -93,32 +112,30 @@ def _clauses_of(sentence: list[Token]) -> Iterator[list[Token]]:
             yield clause
 
 
-def _sort_clause(clause: list[Token], present: set[Kind], found: Clauses) -> None:
-    if _states_terms(clause, present):
-        is_clear = not present & _DOUBTS and (Kind.OCCASION not in present or present & TIMES)
-        require(is_clear, "it denies, hedges or gives a time that is not a day")
-        found.terms.append(clause)
-        found.has_sequel = False
-        return
+def _leave_out(clause: list[Token], present: set[Kind], found: Clauses, *, goes_on: bool) -> None:
+    """Where a clause that is left out may be about paying after all, no default may stand in for it."""
     has_figure = any(token.kind == Kind.UNKNOWN and token.value for token in clause)
     names_money = _names_money(clause)
-    surely_terms = (has_figure and present & TIMES) or (Kind.REST in present and Kind.OF not in present)
-    if (Kind.CHATTER in present or _is_about_arriving(clause)) and not surely_terms and not names_money:
+    is_suspect = (has_figure and present & TIMES) or (Kind.REST in present and Kind.OF not in present)
+    is_chatter = Kind.CHATTER in present or _is_about_arriving(clause)
+    if is_chatter and not (is_suspect or names_money or (goes_on and present & _OF_TERMS)):
         return
     if names_money or present & (PAYING | {Kind.DOWN}):
         require(not present & {Kind.NEGATION, Kind.HEDGE}, "it denies or hedges a payment")
     if not found.terms:
-        found.stray_opening |= bool(surely_terms or (Kind.DUE in present and not present & _DOUBTS))
-    elif (
+        found.stray_opening |= bool(is_suspect or (Kind.DUE in present and not present & _DOUBTS))
+        return
+    is_added = Kind.UNKNOWN in present and (names_money or clause[-1].joined_by in PLUS_WORDS)
+    if (
         has_figure
-        or (names_money and Kind.UNKNOWN in present)
-        or present & _MAY_BE_TERMS
-        or (Kind.UNKNOWN in present and clause[-1].joined_by in PLUS_WORDS)
+        or is_added
+        or present & (_OF_TERMS - PAYING | _DOUBTS - {Kind.NEGATION})
+        or (goes_on and present & PAYING)
     ):
         # "Lancei só hoje" may give a part its time, and cannot be a part of its own.
-        only_now = all(token.value == AT_BOOKING for token in clause if token.kind in TIMES)
-        is_remark = only_now and not (has_figure or names_money or present & (PAYING | {Kind.REST, Kind.OCCASION}))
-        found.terms[-1].append(Token(Kind.STRAY, value=not is_remark or clause[-1].joined_by in PLUS_WORDS))
+        later = any(token.kind in TIMES and token.value != AT_BOOKING for token in clause)
+        may_be_a_part = has_figure or is_added or later or present & (PAYING | {Kind.REST, Kind.OCCASION})
+        found.terms[-1].append(Token(Kind.STRAY, bool(may_be_a_part)))
 
 
 def _names_money(clause: list[Token]) -> bool:
@@ -130,6 +147,8 @@ def _states_terms(clause: list[Token], present: set[Kind]) -> bool:
     if amounts := [token for token in clause if token.kind in AMOUNTS]:
         if paying or not strange or present & (TIMES | {Kind.DOWN}):
             return True
+        if [token.value for token in amounts] == [1] or (Kind.HALF in present and Kind.CHATTER in present):
+            return False  # "100% algodão", "mitad niños"
         # "liguei 2x", "1 quarto", "rest of the family", "full house"
         return any(token.kind not in (Kind.REST, Kind.WHOLE, Kind.PARTS) and token.text != "room" for token in amounts)
     if present & TIMES:
@@ -155,12 +174,16 @@ def _is_about_arriving(clause: list[Token]) -> bool:
 
 
 def _with_bare_numbers_read(clause: list[Token]) -> Iterator[Token]:
-    """A number with no unit means what its neighbours make it."""
+    """A number with no unit, or a month with no day, means what its neighbours make it."""
     present = kinds(clause)
     about_money = present & (AMOUNTS | PAYING | TIMES | {Kind.DOWN, Kind.EVERYTHING}) or not present & STRANGE
     for index, token in enumerate(clause):
         before, after = kinds(clause[:index][-1:]), kinds(clause[index + 1 :][:1])
-        if token.kind == Kind.NUMBER:
+        if token.kind == Kind.RATIO and before == {Kind.CHATTER}:
+            token = token._replace(kind=Kind.CHATTER)
+        elif token.kind == Kind.MONTH and not before & {Kind.WITHIN, Kind.OF, Kind.FILLER, Kind.STARTING, Kind.PAY}:
+            token = token._replace(kind=Kind.UNKNOWN, value=None)  # Julio is also a name
+        elif token.kind == Kind.NUMBER:
             each_sum = after == {Kind.OF} and kinds(clause[index + 2 :][:1]) & {Kind.SUM, Kind.NUMBER, Kind.SHARE}
             counts_parts = (before == {Kind.WITHIN} and not after & STRANGE) or after & {Kind.EQUAL, Kind.MONTHLY}
             if 2 <= token.value <= MAX_INSTALLMENTS and (counts_parts or each_sum):

@@ -75,7 +75,7 @@ def _year(digits: str | None) -> int:
     return int(digits) + 2000 * (len(digits) == 2) if digits else 0
 
 
-@reads(rf"(\d+(?:(?:/| ?- ?|, ?|,? (?:e|y|and) )\d+)+) ?{_UNIT}(?! \d\d?[/ ])", rf"(\d+)[ -]?{_UNIT}")
+@reads(rf"(\d+(?:(?:/| ?- ?|, ?|,? (?:e|y|and) )\d+)+) ?{_UNIT}(?! \d\d?[/ ])", rf"(\d+)[ -]?(?!dia \d){_UNIT}")
 def _durations(match: Match, language: str) -> list[Token]:
     """ "60, 30 e 15 dias" is three lengths of time that share what follows."""
     counts, unit = [int(count) for count in re.findall(r"\d+", match[1])], _UNIT_BY_INITIAL[match[2][0]]
@@ -102,7 +102,8 @@ def _ratio_fraction_or_date(match: Match, language: str) -> list[Token] | None:
     if len(parts) == 2 and not _BEFORE_A_DATE.search(match.string, max(0, match.start() - 20), match.start()):
         if "/" not in text:
             return None
-        if len(text) == 3 and 0 < numbers[0] < numbers[1] <= 6:
+        among_dates = re.search(rf"\b{parts[0]}/(?:[7-9]|1[0-2])\b", match.string)  # "5/6, 5/7 e 5/8"
+        if len(text) == 3 and 0 < numbers[0] < numbers[1] <= 6 and not among_dates:
             return [Token(Kind.SHARE, Fraction(*numbers))]
     year, order = _year("".join(parts[2:])), _DATE_ORDERS.get(language, "plain")
     return [Token(Kind.DATE, Due("date", day=numbers[0], month=numbers[1], year=year, order=order))]
@@ -155,7 +156,7 @@ def _named_fraction(match: Match, language: str) -> list[Token] | None:
 def _parts(match: Match, language: str) -> list[Token]:
     if int(match[1]) == 1:
         return [Token(Kind.WHOLE)]
-    steps = {Kind.MONTHLY: f"monthly|{_MONTHLY_PARTS}", Kind.WEEKLY: "weekly"}
+    steps = {Kind.MONTHLY: f"monthly|{_MONTHLY_PARTS}", Kind.WEEKLY: "weekly", Kind.EQUAL: "equal|even"}
     return [
         Token(Kind.PARTS, int(match[1])),
         *(Token(kind) for kind, word in steps.items() if re.search(word, match[0])),
@@ -164,7 +165,7 @@ def _parts(match: Match, language: str) -> list[Token]:
 
 @reads(
     r"(\d)(?:a|o|ra|da|er|do|st|nd|rd|th)\b",
-    r"(?:parcela|parc|cuota|pago|payment|install?ment)\.? ?#?(\d)(?:/\d)?(?= ?[:=)-]| [a-z])"
+    r"(?:parcela|parc|cuota|pago|payment|pmt|install?ment)\.? ?#?(\d)(?:/\d)?(?= ?[:=)-]| [a-z])"
     r"(?! (?:x|de |dias?|sem|days?|weeks?|mes|month|ter|qua))",
 )
 def _ordinal(match: Match, language: str) -> list[Token]:

@@ -15,6 +15,7 @@ from reservations.notes.terms import ANY_REST, AT_ARRIVAL, AT_BOOKING, NOT_AGREE
 from reservations.notes.tokens import PAYING, STRANGE, tokenize
 
 MAX_NOTE_LENGTH = 2000
+_PAID = ("pago", "paid", "abon", "took", "receb", "recib", "received", "depositou", "transferiu")
 _WHOLE = Amount("share", Fraction(1))
 
 
@@ -32,6 +33,7 @@ def parse(note: str) -> Terms:
     slots = cut_into_slots(clauses.terms)
     total = _take_total(slots)
     require(slots, "it states no terms")
+    _check_it_is_about_paying(slots)
     _supply_implied_amounts(slots)
     _check_the_rest(slots)
     parts = _dated(spell_out(slots))
@@ -45,28 +47,53 @@ def _take_total(slots: list[Slot]) -> Fraction | None:
     """ "Total R$ 5.000" beside other parts is the price, and no installment."""
     for slot in slots if len(slots) > 1 else ():
         is_sum = [amount.kind for amount in slot.amounts] == ["sum"]
-        if is_sum and slot.is_whole and not slot.times and not slot.is_series:
+        # A bare sum just before the first payment can only be the price.
+        leads = (
+            slot is slots[0] and not slot.has(Kind.DOWN, *PAYING) and (slots[1].is_down or AT_BOOKING in slots[1].times)
+        )
+        if is_sum and (slot.is_whole or leads) and not slot.times and not slot.is_series:
             slots.remove(slot)
             return slot.amounts[0].value
     return None
+
+
+def _check_it_is_about_paying(slots: list[Slot]) -> None:
+    """ "Tanque em 50%, completar 3 dias antes" has the shape of terms, and no word of them."""
+    timed_shares = len(slots) > 1 and all(slot.times and slot.amounts not in ([], [REST]) for slot in slots)
+    if any(slot.has(*STRANGE) for slot in slots) and not timed_shares:
+        signs = [Kind.DOWN, Kind.BOOKING_NOUN, Kind.SUM, Kind.PARTS, Kind.RATIO, Kind.HALVES, Kind.WHOLE, *PAYING]
+        signs += [] if any(slot.has(Kind.CHATTER) for slot in slots) else [Kind.REST]
+        require(any(slot.has(*signs) or AT_BOOKING in slot.times for slot in slots), "no sign of a payment")
 
 
 def _supply_implied_amounts(slots: list[Slot]) -> None:
     for slot in slots:  # "o resto dividido igual, 10/04 e 10/05"
         if slot.has(Kind.EQUAL) and not slot.is_series and len(slot.times) > 1:
             slot.count = len(slot.times)
+    _share_out_the_rest(slots)
     if any(slot.is_series for slot in slots):
         return
     if len(slots) == 1:
         _supply_the_whole(slots[0])
         return
     for earlier, slot in pairwise(slots):  # "25% each: at booking, on 1 May ..."
-        if not slot.amounts and earlier.amounts and (earlier.has(Kind.EACH) or slot.has(Kind.EQUAL)):
+        all_alike = slots[0].amounts == [Amount("share", Fraction(1, len(slots)))] and not any(
+            s.amounts for s in slots[1:]
+        )
+        if not slot.amounts and earlier.amounts and (earlier.has(Kind.EACH) or slot.has(Kind.EQUAL) or all_alike):
             slot.amounts, slot.tokens = earlier.amounts, [*slot.tokens, Token(Kind.EACH)]
     last = slots[-1]
     pays_on_arrival = last.has(*PAYING) and any(time.anchor == "arrival" for time in last.times)
-    if not last.amounts and (last.is_whole or last.ordinal in (LAST, len(slots)) or pays_on_arrival):
+    completes = last.is_whole and (last.times or last.has(*PAYING))
+    if not last.amounts and (completes or last.ordinal in (LAST, len(slots)) or pays_on_arrival):
         last.amounts = [REST]
+
+
+def _share_out_the_rest(slots: list[Slot]) -> None:
+    """ "Do saldo, metade em maio e metade na chegada" is the rest in two parts."""
+    half = Amount("share", Fraction(1, 2))
+    if len(slots) > 2 and slots[-2].amounts == [REST, half] and slots[-1].amounts == [half]:
+        slots[-2:] = [Slot([REST], slots[-2].times + slots[-1].times, count=2)]
 
 
 def _supply_the_whole(slot: Slot) -> None:
@@ -79,7 +106,11 @@ def _supply_the_whole(slot: Slot) -> None:
         slot.amounts.insert(0, _WHOLE)
     if slot.amounts[0] == _WHOLE:
         is_bare = slot.has(Kind.DOWN) or (slot.has(Kind.WHOLE, Kind.BOOKING_NOUN) and not slot.has(*STRANGE))
-        require(paying or slot.times or is_bare, "no sign of a payment")
+        is_weak = slot.has(Kind.EVERYTHING) and slot.has(Kind.OCCASION, *STRANGE)  # "tudo pronto 2 dias antes"
+        require(
+            paying or (slot.times and not is_weak) or (is_bare and not is_weak) or AT_BOOKING in slot.times,
+            "no sign of a payment",
+        )
 
 
 def _check_the_rest(slots: list[Slot]) -> None:
@@ -118,6 +149,11 @@ def _dated(slots: list[Slot]) -> list[Part]:
     # Parts that are due together would have been one, so a time was probably misplaced.
     require(
         all(one.due != other.due or one.due == NOT_AGREED for one, other in pairwise(parts)), "two parts on one day"
+    )
+    unstated = [index for index, part in enumerate(parts) if part.due == NOT_AGREED and not part.due_is_stated]
+    require(
+        not unstated or all(part.due == NOT_AGREED for part in parts[unstated[0] :]),
+        "a part with no time between parts that have one",
     )
     require(parts[0].due != NOT_AGREED or len(parts) == 1, "the first part has no date")
     return parts
@@ -159,7 +195,9 @@ def _resolved(time: Time, earlier: list[Part], count: int) -> Due:
 def _after_a_lone_part(part: Part, slot: Slot, clauses: Clauses) -> list[Part]:
     """A down payment implies the rest. Any other lone part must be the whole price, which the validator checks."""
     require(part.amount != REST, "the rest of nothing")
-    at_booking = part.due == AT_BOOKING and bool(slot.times or slot.is_down)
+    said_paid = any(token.text.startswith(_PAID) for token in slot.tokens) and not slot.has(*STRANGE)
+    said_paid &= part.amount.kind == "share" and slot.tokens[-1].text not in PREPOSITIONS
+    at_booking = part.due == AT_BOOKING and bool(slot.times or slot.is_down or said_paid)
     if at_booking or (slot.has(Kind.DOWN) and part.due.anchor in ("booking", "date")):
         require(not (clauses.asides or clauses.has_sequel or slot.has(Kind.STRAY)), "a down payment beside other money")
         require(slot.has(Kind.DOWN, *PAYING) or not slot.has(*STRANGE), "words not understood")

@@ -101,8 +101,11 @@ MONTHS = [
 ]
 # Beginnings that give the meaning of any other form of a verb.
 STEMS = {
-    **dict.fromkeys("pagu paga pago abon deposit transf acert cobr venc parcel divid receb recib".split(), Kind.PAY),
-    **dict.fromkeys("liquid quita quite salda finiquit complet".split(), Kind.WHOLE),
+    **dict.fromkeys(
+        "consign pagu paga pago abon deposit transf acert cobr venc parcel divid receb recib".split(), Kind.PAY
+    ),
+    **dict.fromkeys("liquid quita quite salda finiquit".split(), Kind.WHOLE),
+    **dict.fromkeys(["complet"], Kind.EVERYTHING),
     **dict.fromkeys("cancel desist devol devuel reembols estorn refund forfeit".split(), Kind.POLICY),
     **dict.fromkeys("sobra faltan resta".split(), Kind.REST),
     **dict.fromkeys(["reserv"], Kind.BOOKING_NOUN),

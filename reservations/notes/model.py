@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ledger.text import fold
 from reservations.names import name_parts
+from reservations.notes.grounding import check_figures
 from reservations.notes.terms import REST, Amount, Due, InvalidScheduleError, Part, Terms, duration
 
 PROMPT = """\
@@ -44,7 +45,10 @@ class Installment(BaseModel):
     day: int = Field(default=0, description='For "date".')
     month: int = Field(default=0, description='For "date".')
     year: int = Field(default=0, description="0 unless the note writes it.")
-    quote: str = Field(default="", description="The note's exact words that say when this is due, if any.")
+    quote: str = Field(
+        default="",
+        description="The note's exact words that say when this is due or, for a payment in full, that it is one.",
+    )
 
 
 class Answer(BaseModel):
@@ -85,7 +89,13 @@ def terms_from(answer: Any, note: str) -> Terms | None:
     except ValidationError as error:
         problem = error.errors()[0]
         raise InvalidScheduleError(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from error
-    return Terms(tuple(_part(installment, note) for installment in installments)) if installments else None
+    if not installments:
+        return None
+    parts = tuple(_part(installment, note) for installment in installments)
+    if len(parts) == 1 and not parts[0].due_is_stated:
+        raise InvalidScheduleError("a single installment needs, as its quote, the note's words that say so")
+    check_figures(parts, note)
+    return Terms(parts)
 
 
 def _part(said: Installment, note: str) -> Part:

@@ -82,6 +82,8 @@ def _stepped(slot: Slot, count: int, times: list[_Placed], is_first: bool) -> Se
     days, months = slot.step
     if len(times) == count:
         return _placed(slot, count, times, is_first)
+    if [place for place, _ in times] == [LAST] and isinstance(last := times[0][1], Due) and last.anchor == "date":
+        return [last._replace(days=-days * n, months=-months * n) for n in reversed(range(count))]
     require(all(place in (0, 1) for place, _ in times) and len(times) <= 1, "monthly parts with other dates")
     start = times[0][1] if times else None
     day, month = slot.value(Kind.DAY_OF_MONTH), slot.value(Kind.MONTH)
@@ -114,12 +116,12 @@ def _placed(slot: Slot, count: int, times: list[_Placed], is_first: bool) -> Seq
         return dues
     if 0 < len(dues) < count and dues[-1] == NOT_AGREED:
         return [*(dues[:-1] or [AT_BOOKING] * is_first), *[NOT_AGREED] * count][:count]
-    require(is_first, "parts with no dates")
-    if dues in ([], [AT_BOOKING]):
-        # Three bare parts may be monthly or undated, and parts on a card are the bank's affair.
-        is_plain = slot.ratio or (count == 2 and not slot.has(Kind.CARD))
+    if not dues or (is_first and dues == [AT_BOOKING]):
+        # A bare "3x" may well be monthly, and parts on a card are the bank's affair.
+        is_plain = slot.ratio or (not slot.has(Kind.CARD) and (slot.has(Kind.EQUAL) or count == 2))
         require(is_plain and not slot.has(Kind.STRAY, *STRANGE), "parts with no dates")
-        return [AT_BOOKING, *[None] * (count - 1)]
+        return [AT_BOOKING if is_first else None, *[None] * (count - 1)]
+    require(is_first, "more or fewer dates than parts")
     require(len(times) == count - 1 and AT_BOOKING not in dues, "more or fewer dates than parts")
     place, first = times[0]
     is_named = place == 2 or (place, count) == (LAST, 2)

@@ -143,7 +143,7 @@ def _continues(slot: Slot, clause: Slot) -> bool:
         if clause.is_series:
             return bool(slot.step or slot.has(Kind.EQUAL)) and not slot.is_down
         if not clause.says_how_much:
-            return not slot.times and not slot.is_down
+            return slot.has(Kind.EQUAL) or clause.has(Kind.EQUAL) or not (slot.times or slot.is_down)
         if slot.times and (clause.times or clause.is_down):
             return False
         return REST not in clause.amounts or not (slot.is_down or slot.ordinal)

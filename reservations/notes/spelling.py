@@ -12,13 +12,15 @@ from ledger.text import fold, words
 from reservations.notes.lexicon import KNOWN_WORDS
 
 _MARKERS = {
-    "pt": "reserva saldo entrada boletos venc na do da em ate e o os ao com sinal restante metade chegada ato "
-    "dia pix reais parcela parcelas vezes pago "
-    "pagamento depois apos hoje agora cartao uma um nao sem pra vai tudo hospede iguais boleto combinar ja dois duas",
-    "en": "the on at of and to by due before after deposit balance rest arrival booking half days day week weeks now "
-    "paid pay payment payments full remainder remaining prior upfront down guest with will hours monthly rent",
-    "es": "al el la y del los las hasta sena senal mitad llegada llegar cuotas cuota despues hoy ahora tarjeta con sin "
-    "anticipo pagos plazos efectivo en un una huesped iguales adelanto ingreso contado ya lo abona",
+    "pt": "antes dias reserva saldo entrada boletos venc na do da em ate e o os ao com sinal restante metade "
+    "chegada ato dia pix reais parcela parcelas vezes pago pagamento depois apos hoje agora cartao uma um "
+    "nao sem pra vai tudo hospede iguais boleto combinar ja dois duas",
+    "en": "the on at of and to by due before after deposit balance rest arrival booking half days day week "
+    "weeks now paid pay payment payments full remainder remaining prior upfront down guest with will "
+    "hours monthly rent",
+    "es": "antes dias restante saldo reserva entrada quinientos al el la y del los las hasta sena senal mitad "
+    "llegada llegar cuotas cuota despues hoy ahora tarjeta con sin anticipo pagos plazos efectivo en un "
+    "una huesped iguales adelanto ingreso contado ya lo abona",
 }
 _MARKER_SETS = {language: frozenset(markers.split()) for language, markers in _MARKERS.items()}
 
@@ -75,7 +77,7 @@ _REWRITES = [
         (r"\bs/(?!\d)", " sem "),
         (r"\bw/(?!i)", " with "),
         (
-            r"(?:^|(?<=[,;.+] ))(?=quarter (?:at|on|down|now|up|due|by|to|when|in|of)\b)",
+            r"(?:^|(?<=[,;.:+] ))(?=(?:quarter|third) (?:now|down|up)\b|quarter (?:each|at|on|down|now|up|due|by|to|when|in|of)\b)",
             "one ",
         ),
         (r"\b(?:atnes|antse|anets|ants)\b", "antes"),
@@ -98,6 +100,17 @@ _REWRITES = [
             r"\1 1 mes depois",
         ),
         (r"\brsto\b", "resto"),
+        (r"\bdos (?=mil\b|(?:dias|semanas|meses|cuotas|pagos|plazos|tercios|veces) )(?!dias \d)", "dois "),
+        (r"(?<=\d) ?pc\b", "%"),
+        (r"(?:\+\d\d? ?)?\(\d{2,3}\) ?\d{3,5}[- ]?\d{4}\b", " tel "),
+        (r"\b(?:no |o |al |el )?dia (?:seguinte|siguiente)\b|\b(?:the )?day after\b", "1 dia depois"),
+        (r"\bde (\d+) em \1 dias\b", r"a cada \1 dias"),
+        (r"\bquin[zc]ena(?:l|is|les)\b(?!.*cada 15)", "parcelas a cada 15 dias"),
+        (r"\bfortnightly\b", "payments every 14 days"),
+        (r"\bmthly\b", "monthly"),
+        (r"\b(?:com |con )?inicio (?=(?:em |el |dia )?\d)", "comecando "),
+        (r"\bmonthly over (\w+) months\b", r"\1 monthly payments"),
+        (r"\be[mn] (\w+) meses(?=,? (?:parcelas|cuotas) igua|, mismo)", r"\1 mensalidades"),
         (r"\bb4\b", "before"),
         (r"(?<=\d)[°º]", "o"),
         (r"\bmeia duzia\b", "6"),

@@ -18,7 +18,10 @@ def test_with_no_model_nothing_is_measured(tmp_path):
     ("answer", "failed"),
     [
         (installments(), {"live: exact"}),
-        (installments({"kind": "rest", "due": "booking"}), {"live: exact", "live: not misread"}),
+        (
+            installments(*[{"kind": "rest", "due": due} for due in ("booking", "not_agreed")]),
+            {"live: exact", "live: not misread"},
+        ),
         (Scripted([], status=401), {"live: measured", "live: exact", "live: not misread"}),
     ],
 )
@@ -29,5 +32,5 @@ def test_a_model_that_declines_guesses_or_is_down_does_not_pass(tmp_path, settin
             command("evals", "--live", "--output", tmp_path / "report.json")
     assert set(str(error.value).removeprefix("Failed: ").split("; ")) == failed
     report = json.loads((tmp_path / "report.json").read_text())
-    assert (report["model"], report["passed"]) == ("under-test", False)
+    assert (report["model"], report["passed"]) == ("under-test at 127.0.0.1", False)
     assert all(report[f"{name}_version"] for name in ("prompt", "schema", "data"))

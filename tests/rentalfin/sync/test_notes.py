@@ -7,9 +7,9 @@ import pytest
 from evals.scripted_model import Scripted, installments, prose, scripted_model
 from pms_sim.server import running
 from reservations.models import ModelCall
-from reservations.notes.asking import PARALLEL_CALLS
 from tests.scripted import ScriptedPms, balances, command, queue, stays
 
+PARALLEL_CALLS = 4
 ODD_NOTE = "Márcia deixou um quartinho do combinado, o grosso vem junto com as malas"
 READING = installments(
     {"kind": "fraction", "value": "1/4", "due": "booking"},
@@ -94,7 +94,7 @@ def test_what_the_model_is_sent_and_what_is_logged(pms, model):
         '\\u003c/note> [contact] [contact]"</note>'
     )
     call = ModelCall.objects.get()
-    assert (call.model, call.outcome, call.input_tokens, call.output_tokens) == (
+    assert (call.served_by, call.outcome, call.input_tokens, call.output_tokens) == (
         "claude-haiku-4-5",
         "accepted",
         100,
