@@ -61,13 +61,13 @@ def find_clauses(tokens: list[Token]) -> Clauses:
                 continue
             goes_on = follows_terms and clause[-1].joined_by.replace("+", "and").isalpha()
             found.has_sequel |= bool(goes_on or aside or _names_money(clause))
-            follows_terms = False
             if not aside:
-                _leave_out(clause, present, found, goes_on=goes_on)
+                _leave_out(clause, present, found, goes_on=goes_on or (follows_terms and Kind.DUE in present))
             elif Kind.POLICY in aside or present & (AMOUNTS | TIMES | {Kind.NUMBER}):
                 found.asides |= aside
                 if Kind.POLICY in aside and not clause[0].bracketed:
                     break  # a policy runs to the end of its sentence
+            follows_terms = False
     return found
 
 
@@ -153,7 +153,11 @@ def _states_terms(clause: list[Token], present: set[Kind]) -> bool:
         return any(token.kind not in (Kind.REST, Kind.WHOLE, Kind.PARTS) and token.text != "room" for token in amounts)
     if present & TIMES:
         names_a_part = present & {Kind.ORDINAL, Kind.LAST, Kind.DOWN, Kind.EVERYTHING, Kind.NUMBER, Kind.STARTING}
-        if paying or (names_a_part and Kind.CHATTER not in present and not _is_about_arriving(clause)):
+        if (
+            paying
+            or Kind.NUMBER in present
+            or (names_a_part and Kind.CHATTER not in present and not _is_about_arriving(clause))
+        ):
             return True
         return not (strange or present & _DOUBTS or _is_about_arriving(clause))
     if strange or present & (_DOUBTS | {Kind.OCCASION}):

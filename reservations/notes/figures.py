@@ -134,7 +134,7 @@ def _countdown(match: Match, language: str) -> list[Token]:
 
 
 @reads(
-    r"(\d) (terci?os?|(?:tercera|[qc]uarta|quinta)s? partes?|[qc]uartos?|quintos?|decimos?)\b",
+    r"(\d) (terci?os?|(?:terca|tercera|[qc]uarta|quinta)s? partes?|[qc]uartos?|quintos?|decimos?)\b",
     r"(\d) (third|quarter|fourth|fifth|tenth)s?\b",
 )
 def _named_fraction(match: Match, language: str) -> list[Token] | None:

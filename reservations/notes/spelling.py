@@ -77,7 +77,7 @@ _REWRITES = [
         (r"\bs/(?!\d)", " sem "),
         (r"\bw/(?!i)", " with "),
         (
-            r"(?:^|(?<=[,;.:+] ))(?=(?:quarter|third) (?:now|down|up)\b|quarter (?:each|at|on|down|now|up|due|by|to|when|in|of)\b)",
+            r"(?:^|(?<=[,;.:+] ))(?=third (?:now|down|up)\b|quarter (?!past))",
             "one ",
         ),
         (r"\b(?:atnes|antse|anets|ants)\b", "antes"),
@@ -111,6 +111,7 @@ _REWRITES = [
         (r"\b(?:com |con )?inicio (?=(?:em |el |dia )?\d)", "comecando "),
         (r"\bmonthly over (\w+) months\b", r"\1 monthly payments"),
         (r"\be[mn] (\w+) meses(?=,? (?:parcelas|cuotas) igua|, mismo)", r"\1 mensalidades"),
+        (r"\b(?:a|la) (?=(?:terca|tercera|[qc]uarta|quinta) parte)", "uma "),
         (r"\bb4\b", "before"),
         (r"(?<=\d)[°º]", "o"),
         (r"\bmeia duzia\b", "6"),
@@ -160,13 +161,16 @@ def _in_digits(run: list[str], language: str) -> Iterator[str]:
         if word in ("e", "y", "and"):
             joiner = [word]
             continue
+        may_join = bool(joiner) or language == "en"  # "cincuenta seis semanas" is 50, and six weeks
         if word == "grand" and not small:
             yield word
         elif word == "hundred":
             small = (small or 1) * 100
         elif word in _MULTIPLIERS:
             thousands, small = thousands + (small or 1) * 1000, 0
-        elif value and (not small or (small % 100 == 0 and value < 100) or (small % 10 == 0 and small > 10 > value)):
+        elif value and (
+            not small or (small % 100 == 0 and value < 100) or (small % 10 == 0 and small > 10 > value and may_join)
+        ):
             small += value
         else:
             yield from [*([str(thousands + small)] if thousands + small else []), *joiner]

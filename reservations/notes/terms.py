@@ -17,7 +17,7 @@ from ledger.months import add_months
 
 MAX_INSTALLMENTS = 12
 TOLERANCE = 1  # in the currency, between the installments and the net
-# A written date this long before the booking is a slip, or a date after check-in that fell into the year before.
+# A date this long before the booking is a slip, or a date after check-in that fell into the year before.
 MAX_DAYS_BEFORE_BOOKING = 180
 
 
@@ -150,6 +150,8 @@ def _date_of(due: Due, booking: Booking) -> dt.date | None:
     if due.months:  # the same day of that month, or its last
         month = add_months(day.replace(day=1), due.months)
         day = month.replace(day=min(day.day, calendar.monthrange(month.year, month.month)[1]))
+    if (booking.booked_on - day).days - due.days > MAX_DAYS_BEFORE_BOOKING:
+        raise InvalidScheduleError("a due date is long before the booking, or after check-in")
     return day + dt.timedelta(days=due.days)
 
 
@@ -172,6 +174,4 @@ def _written_date(due: Due, booking: Booking) -> dt.date:
         found = {day for day in found if booking.booked_on <= day <= booking.check_in}
         if len(found) != 1:
             raise InvalidScheduleError("a date can be read in two ways")
-    if (booking.booked_on - (written := found.pop())).days > MAX_DAYS_BEFORE_BOOKING:
-        raise InvalidScheduleError("a due date is long before the booking, or after check-in")
-    return written
+    return found.pop()
