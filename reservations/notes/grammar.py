@@ -5,14 +5,14 @@ text → spelling → tokens → clauses → slots → one slot for each install
 
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from reservations.notes.clauses import BARE, Clauses, NotUnderstoodError, find_clauses, require
 from reservations.notes.lexicon import IN_PARTS, PREPOSITIONS, Kind, Token
 from reservations.notes.series import spell_out
 from reservations.notes.slots import ENTRY, LAST, Slot, Time, cut_into_slots
 from reservations.notes.terms import ANY_REST, AT_ARRIVAL, AT_BOOKING, NOT_AGREED, REST, Amount, Due, Part, Terms
-from reservations.notes.tokens import PAYING, STRANGE, tokenize
+from reservations.notes.tokens import AMOUNTS, PAYING, STRANGE, tokenize
 
 MAX_NOTE_LENGTH = 2000
 _PAID = ("pago", "paid", "abon", "took", "receb", "recib", "received", "depositou", "transferiu")
@@ -165,11 +165,19 @@ def _unstated_due(slot: Slot, index: int, count: int) -> Due:
     is_down = slot.is_down and slot.amounts != [REST]
     if index == 0:
         require(count > 1 or is_down or slot.has(*PAYING) or not slot.has(*STRANGE), "words not understood")
+        require(not _ends_in_an_unknown_time(slot), "words that may be a time")
         return AT_BOOKING
     require(not any(token.text.startswith(IN_PARTS) for token in slot.tokens), "parts with no count")
     ends_early = bool(slot.tokens) and (slot.tokens[-1].text in PREPOSITIONS or slot.has(Kind.STARTING))
     require(not ends_early and (slot.has(Kind.DOWN) or not slot.has(*STRANGE)), "a part with words not understood")
     return AT_BOOKING if is_down else NOT_AGREED
+
+
+def _ends_in_an_unknown_time(slot: Slot) -> bool:
+    """ "Paga tudo no dia da festa": after the amount, "no" or "at", and then a word that is not known."""
+    after_amount = dropwhile(lambda token: token.kind not in AMOUNTS | {Kind.EVERYTHING}, slot.tokens)
+    after_preposition = dropwhile(lambda token: token.text not in PREPOSITIONS, after_amount)
+    return any(token.kind in STRANGE for token in after_preposition)
 
 
 def _resolved(time: Time, earlier: list[Part], count: int) -> Due:

@@ -62,7 +62,11 @@ class _Joiner:
             elif token.kind in _SIMPLE:
                 yield token._replace(kind=Kind.DUE, value=_SIMPLE[token.kind])
             elif token.kind == Kind.STAY_NOUN:
-                yield token._replace(kind=Kind.FILLER if before in (Kind.OF, Kind.FILLER) else Kind.UNKNOWN)
+                yield token._replace(
+                    kind=Kind.FILLER
+                    if before in (Kind.OF, Kind.FILLER) and not token.text.endswith("r")
+                    else Kind.UNKNOWN
+                )
             elif token.kind != Kind.EVERY:
                 yield token
 
