@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from ledger.choices import ACCOUNT_FOR_CATEGORY, TransactionStatus
+from ledger.choices import ACCOUNT_FOR_CATEGORY, Confidence, TransactionStatus
 from ledger.months import month_of
 
 
@@ -33,7 +33,40 @@ class Entry(NamedTuple):
     added_late: bool = False
     deposit_released: Decimal | None = None
     edited: bool = False
+    by_agent: bool = False
     categorized_by_person: bool = False
+
+
+def typed_entry(
+    entry_id: int,
+    chart: "Chart",
+    source_id: int,
+    batch_id: int,
+    day: dt.date,
+    amount: Decimal,
+    text: str,
+    category_id: int,
+) -> Entry:
+    """A transaction that a person or an agent entered, and no statement."""
+    return Entry(
+        id=entry_id,
+        property_id=chart.property_id,
+        source_id=source_id,
+        batch_id=batch_id,
+        status=TransactionStatus.POSTED,
+        date=day,
+        amount=amount,
+        description=text,
+        category_id=category_id,
+        rule_id=None,
+        confidence=Confidence.HIGH,
+        statement_month=None,
+        source_date=day,
+        source_amount=amount,
+        source_description=text,
+        first_seen=day,
+        categorized_by_person=True,
+    )
 
 
 class CategoryRow(NamedTuple):

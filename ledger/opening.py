@@ -4,8 +4,8 @@ import datetime as dt
 from decimal import Decimal
 from typing import NamedTuple
 
-from ledger.choices import Confidence, TransactionStatus
-from ledger.entries import Chart, Entry
+from ledger.choices import TransactionStatus
+from ledger.entries import Chart, Entry, typed_entry
 from ledger.rows import ReserveIds
 
 
@@ -44,24 +44,6 @@ def replace_openings(
     ]
     openings = [opening for opening in openings if opening.amount]
     return kept + [
-        Entry(
-            id=entry_id,
-            property_id=chart.property_id,
-            source_id=opening.source_id,
-            batch_id=batch_id,
-            status=TransactionStatus.POSTED,
-            date=day,
-            amount=opening.amount,
-            description=opening.description,
-            category_id=chart.category_id[opening.category],
-            rule_id=None,
-            confidence=Confidence.HIGH,
-            statement_month=None,
-            source_date=day,
-            source_amount=opening.amount,
-            source_description=opening.description,
-            first_seen=day,
-            categorized_by_person=True,
-        )
-        for entry_id, opening in zip(reserve(len(openings)), openings, strict=True)
+        typed_entry(entry_id, chart, source_id, batch_id, day, amount, text, chart.category_id[category])
+        for entry_id, (source_id, category, text, amount) in zip(reserve(len(openings)), openings, strict=True)
     ]

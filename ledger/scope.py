@@ -18,6 +18,10 @@ class NotFoundError(RentalfinError):
     pass
 
 
+class ForbiddenError(RentalfinError):
+    pass
+
+
 @dataclass(frozen=True)
 class Scope:
     workspace: Workspace | None
@@ -63,11 +67,13 @@ def operator_scope(slug: str | None = None) -> Scope:
     raise NotFoundError(_("There is no workspace “%(slug)s”.") % {"slug": slug})
 
 
-def user_scope(user: User | AnonymousUser) -> Scope:
+def user_scope(user: User | AnonymousUser, only: Workspace | None = None) -> Scope:
+    """`only` is a token's workspace. The user's own rights there still decide."""
     if not isinstance(user, User) or not user.is_active:
         return Scope(None)
-    if workspace := _by_precedence().filter(memberships__user=user).first():
+    candidates = _by_precedence().filter(pk=only.pk) if only else _by_precedence()
+    if workspace := candidates.filter(memberships__user=user).first():
         return Scope(workspace)
     if user.is_superuser:
-        return operator_scope()
-    return Scope(_by_precedence().filter(partners__user=user).first(), partner_user=user)
+        return Scope(candidates.first())
+    return Scope(candidates.filter(partners__user=user).first(), partner_user=user)

@@ -1,20 +1,16 @@
-"""Creating workspaces, properties and logins."""
+"""Creating workspaces, properties and connections."""
 
 import datetime as dt
-import secrets
 from typing import NamedTuple
 
-from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from simple_history.utils import bulk_create_with_history
 
 from ledger import bulk
 from ledger.categories import starter
 from ledger.choices import ACCOUNT_FOR_CATEGORY, AccountKind, SourceKind
-from ledger.errors import RentalfinError
-from ledger.models import Account, Category, Membership, Property, Rule, Source, Workspace
+from ledger.models import Account, Category, Property, Rule, Source, Workspace
 from ledger.rows import NEW, Changes
 
 ACCOUNT_NAMES = {
@@ -90,17 +86,3 @@ def add_connection(
         remote_id=remote_id,
         history_start=history_start,
     )
-
-
-@transaction.atomic
-def issue_login(*, workspace: Workspace, username: str) -> str:
-    """Make `username` an accountant of the workspace, and return their new password."""
-    user, created = User.objects.get_or_create(username=username, defaults={"is_staff": True})
-    if created:
-        Membership.objects.create(workspace=workspace, user=user)
-    elif not user.memberships.filter(workspace=workspace).exists():
-        raise RentalfinError(_("The login “%(name)s” belongs to another workspace.") % {"name": username})
-    password = secrets.token_urlsafe(12)
-    user.set_password(password)
-    user.save()
-    return password

@@ -40,6 +40,12 @@ def main() -> None:
 
 
 def _run(argv: list[str]) -> None:
+    if argv[1:2] == ["mcp"]:
+        from rentalfin.api.bridge import main as bridge
+
+        bridge.main(argv[2:])
+        return
+
     import django
     from django.core.management import execute_from_command_line
 

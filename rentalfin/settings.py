@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "rentalfin.api.errors.one_error_shape",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -86,6 +88,9 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
+# The API docs use ninja's copy of Swagger UI. As an installed app, ninja would slow every command's start.
+_ninja = find_spec("ninja")
+STATICFILES_DIRS = [Path(_ninja.origin).parent / "static"] if _ninja and _ninja.origin else []
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
@@ -119,6 +124,9 @@ Q_CLUSTER = {
     "poll": 1,
     "log_level": "WARNING",
 }
+
+API_CALLS_PER_MINUTE = int(os.environ.get("RENTALFIN_API_RATE") or 600)
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
 
 PMS_TIMEOUT_SECONDS = float(os.environ.get("RENTALFIN_PMS_TIMEOUT") or 20)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Case, F, Q, QuerySet, Sum, Value, When
 from django.db.models.functions import Coalesce
 
+from ledger.models import Property
 from ledger.money import ZERO
 from reservations.choices import StayStatus
 from reservations.models import GuestPayment, Reservation, StayLink
@@ -16,8 +17,11 @@ from reservations.position import Position
 
 
 class Receivable(NamedTuple):
-    stay_id: int
+    id: int
     property_id: int
+    code: str
+    guest_name: str
+    check_in: dt.date
     payments_reported: bool
     position: Position
 
@@ -60,18 +64,15 @@ def positions(owed: Iterable[tuple[int, Decimal | None]], day: dt.date) -> dict[
     }
 
 
-def receivables(stays: QuerySet[Reservation], day: dt.date) -> list[Receivable]:
+def receivables(properties: list[Property], day: dt.date) -> list[Receivable]:
     """The stays with something still to be passed on."""
+    started = [property for property in properties if not property.start_date or property.start_date <= day]
     # Passed on is never below the sum of a stay's links, so this leaves out only settled stays.
     candidates = list(
-        as_of(stays, day)
-        .values_list("pk", "property", "payments_reported", "owed")
+        as_of(Reservation.objects.filter(property__in=started), day)
+        .values_list("pk", "property", "code", "guest_name", "check_in", "payments_reported", "owed")
         .alias(linked=Coalesce(Sum("links__amount", filter=Q(links__date__lte=day)), ZERO))
         .filter(owed__gt=F("linked"))
     )
-    position = positions(((stay_id, owed) for stay_id, _, _, owed in candidates), day)
-    return [
-        Receivable(stay_id, property_id, reported, position[stay_id])
-        for stay_id, property_id, reported, _ in candidates
-        if position[stay_id].outstanding
-    ]
+    position = positions(((row[0], row[-1]) for row in candidates), day)
+    return [Receivable._make((*row[:-1], position[row[0]])) for row in candidates if position[row[0]].outstanding]

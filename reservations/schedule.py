@@ -15,6 +15,7 @@ from ledger.rows import NEW
 from reservations.choices import ScheduleSource, StayStatus
 from reservations.notes.grammar import read_terms
 from reservations.notes.terms import Booking, InvalidScheduleError, Payment, Terms, schedule_from, validated
+from reservations.position import Position
 from reservations.rows import InstallmentRow, Stay, stay_facts
 
 
@@ -113,10 +114,29 @@ def note_digest(note: str) -> str:
 def covered(installments: Sequence[InstallmentRow], money: Decimal) -> set[int]:
     """The numbers of the installments that `money` pays in full, earliest due first."""
     numbers = set()
-    for installment in sorted(installments, key=lambda row: (row.due_date or dt.date.max, row.number)):
+    for installment in _earliest_first(installments):
         # The manager may have put the odd cent on another installment.
         if money <= ZERO or money < installment.amount - CENT:
             break
         numbers.add(installment.number)
         money -= installment.amount
     return numbers
+
+
+def open_parts(
+    installments: Sequence[InstallmentRow], position: Position
+) -> Iterator[tuple[int | None, dt.date | None, Decimal, Decimal]]:
+    """The outstanding amount by installment: number, due date, amount, and how much of it is held."""
+    passed_on, outstanding, held = position.passed_on, position.outstanding, position.held
+    for installment in _earliest_first(installments):
+        amount = min(outstanding, max(ZERO, installment.amount - passed_on))
+        passed_on = max(ZERO, passed_on - installment.amount)
+        if amount:
+            yield installment.number, installment.due_date, amount, min(held, amount)
+            outstanding, held = outstanding - amount, max(ZERO, held - amount)
+    if outstanding:
+        yield None, None, outstanding, held
+
+
+def _earliest_first(installments: Sequence[InstallmentRow]) -> list[InstallmentRow]:
+    return sorted(installments, key=lambda row: (row.due_date or dt.date.max, row.number))

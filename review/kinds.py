@@ -15,6 +15,7 @@ class Kind(NamedTuple):
     text: StrOrPromise  # filled from the item's evidence
     moves_balance: bool = True  # whether settling it can change one of the three balances
     needs_answer: bool = False  # whether only a new answer from the source can show that its cause is gone
+    ends_by_decision: bool = False  # no plan raises it, so none closes it
 
 
 _SUGGESTED = _("Likeliest first: %(suggestions)s.")
@@ -106,6 +107,16 @@ KINDS: dict[str, Kind] = {
     "link_outdated": Kind(
         _("Link no longer adds up"),
         _("“%(description)s” of %(date)s differs from the links that a person made."),
+    ),
+    "agent_entry": Kind(_("Entered by an agent"), _("“%(description)s” of %(date)s is in the books.")),
+    "entry_for_approval": Kind(
+        _("Entry awaiting approval"),
+        _("%(author)s asks to post “%(description)s” of %(date)s under %(category)s: %(reason)s"),
+        ends_by_decision=True,
+    ),
+    "entered_twice": Kind(
+        _("Entry that the statement now has"),
+        _("“%(description)s” of %(date)s was entered by hand, and the statement has “%(other)s” for the same amount."),
     ),
     "deposit_kept": Kind(
         _("Part of a deposit was kept"),

@@ -1,7 +1,8 @@
+from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models import Property, Transaction
+from ledger.models import Account, Category, Property, Transaction
 from ledger.models.base import History, MoneyField, Scoped
 from ledger.models.guards import never_deleted
 from reservations.models import Reservation
@@ -44,3 +45,37 @@ class ReviewItem(Scoped):
 
     def text(self) -> str:
         return describe(self.kind, self.evidence)
+
+
+class DraftStatus(models.TextChoices):
+    PREVIEWED = "previewed", _("Previewed")
+    AWAITING_APPROVAL = "awaiting_approval", _("Awaiting approval")
+    POSTED = "posted", _("Posted")
+    REJECTED = "rejected", _("Rejected")
+
+
+class Draft(Scoped):
+    """An entry as it was previewed. Only its author can confirm it, unchanged, once, before it expires."""
+
+    property_path = "property"
+
+    property = models.ForeignKey(Property, models.PROTECT, related_name="drafts")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    agent = models.TextField(blank=True)
+    account = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    category = models.ForeignKey(Category, models.PROTECT, related_name="+", db_index=False)
+    date = models.DateField()
+    amount = MoneyField()
+    description = models.TextField()
+    reason = models.TextField()
+    status = models.CharField(max_length=20, choices=DraftStatus, default=DraftStatus.PREVIEWED)
+    expires_at = models.DateTimeField()
+    transaction = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="draft")
+    history = History()
+
+    class Meta:
+        verbose_name = _("draft")
+        verbose_name_plural = _("drafts")
+
+    def __str__(self) -> str:
+        return f"{self.date} {self.description}"

@@ -30,7 +30,7 @@ def plan_queue(stored: list[ItemRow], doubts: list[Doubt], property_id: int, *, 
     changes: Changes[ItemRow] = Changes()
     for item in stored:
         doubt = raised.pop((item.kind, item.key), None)
-        if item.status == ReviewStatus.DISMISSED:
+        if item.status == ReviewStatus.DISMISSED or KINDS[item.kind].ends_by_decision:
             continue
         if doubt:
             if (wanted := ItemRow(item.id, property_id, ReviewStatus.OPEN, *doubt)) != item:

@@ -67,6 +67,10 @@ class Migration(migrations.Migration):
                 ("slug", models.SlugField(unique=True, verbose_name="slug")),
                 ("name", models.CharField(max_length=200, verbose_name="name")),
                 ("is_demo", models.BooleanField(default=False, verbose_name="holds simulated data")),
+                (
+                    "entries_need_approval",
+                    models.BooleanField(default=False, verbose_name="agents' entries wait for an accountant"),
+                ),
             ],
             options={
                 "verbose_name": "workspace",
@@ -85,6 +89,7 @@ class Migration(migrations.Migration):
                         verbose_name="kind",
                     ),
                 ),
+                ("agent", models.TextField(blank=True, verbose_name="agent")),
                 ("reason", models.TextField(verbose_name="reason")),
                 (
                     "status",
@@ -131,6 +136,10 @@ class Migration(migrations.Migration):
                 ("slug", models.SlugField(db_index=False, verbose_name="slug")),
                 ("name", models.CharField(max_length=200, verbose_name="name")),
                 ("is_demo", models.BooleanField(default=False, verbose_name="holds simulated data")),
+                (
+                    "entries_need_approval",
+                    models.BooleanField(default=False, verbose_name="agents' entries wait for an accountant"),
+                ),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField()),
                 ("history_change_reason", models.TextField(null=True)),
@@ -704,6 +713,7 @@ class Migration(migrations.Migration):
                 ("first_seen", models.DateField(verbose_name="first seen on")),
                 ("added_late", models.BooleanField(default=False, verbose_name="added to a finished statement")),
                 ("edited", models.BooleanField(default=False, verbose_name="corrected by a person")),
+                ("by_agent", models.BooleanField(default=False, verbose_name="entered by an agent, with no approval")),
                 ("categorized_by_person", models.BooleanField(default=False, verbose_name="categorized by a person")),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField()),
@@ -864,6 +874,7 @@ class Migration(migrations.Migration):
                 ("first_seen", models.DateField(verbose_name="first seen on")),
                 ("added_late", models.BooleanField(default=False, verbose_name="added to a finished statement")),
                 ("edited", models.BooleanField(default=False, verbose_name="corrected by a person")),
+                ("by_agent", models.BooleanField(default=False, verbose_name="entered by an agent, with no approval")),
                 ("categorized_by_person", models.BooleanField(default=False, verbose_name="categorized by a person")),
                 (
                     "batch",

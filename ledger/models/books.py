@@ -44,6 +44,7 @@ class Transaction(Scoped):
     added_late = models.BooleanField(_("added to a finished statement"), default=False)
 
     edited = models.BooleanField(_("corrected by a person"), default=False)
+    by_agent = models.BooleanField(_("entered by an agent, with no approval"), default=False)
     categorized_by_person = models.BooleanField(_("categorized by a person"), default=False)
     history = History()
 

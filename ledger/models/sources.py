@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from ledger.choices import BatchKind, BatchStatus, SourceKind
@@ -48,6 +49,7 @@ class Batch(Scoped):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("user")
     )
+    agent = models.TextField(_("agent"), blank=True)  # the token or program that acted for the user
     reason = models.TextField(_("reason"))
     status = models.CharField(_("status"), max_length=20, choices=BatchStatus, default=BatchStatus.RUNNING)
     started_at = models.DateTimeField(_("started"), default=timezone.now)
@@ -67,3 +69,11 @@ class Batch(Scoped):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"
+
+    def author(self) -> str:
+        if self.kind == BatchKind.SYNC:
+            return gettext("a sync")
+        person = str(self.user or gettext("the operator"))
+        return (
+            gettext("%(person)s, through %(agent)s") % {"person": person, "agent": self.agent} if self.agent else person
+        )

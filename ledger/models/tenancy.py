@@ -12,6 +12,7 @@ class Workspace(Scoped):
     slug = models.SlugField(_("slug"), unique=True)
     name = models.CharField(_("name"), max_length=200)
     is_demo = models.BooleanField(_("holds simulated data"), default=False)
+    entries_need_approval = models.BooleanField(_("agents' entries wait for an accountant"), default=False)
     history = History()
 
     class Meta:

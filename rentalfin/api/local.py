@@ -1,14 +1,17 @@
-"""Calling the API from this process, as a workspace's operator."""
+"""Calling the API from this process, through the same authentication, validation and audit as over HTTP."""
 
+import io
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, QueryDict
+from django.core.handlers.wsgi import WSGIRequest
 from django.urls import resolve
 
 from ledger.errors import RentalfinError
 from ledger.scope import Scope
+from rentalfin.api.access import Caller
 from rentalfin.api.operations import api
 
 
@@ -18,6 +21,10 @@ class ReadOperation(NamedTuple):
     parameters: dict[str, str]  # name and description
 
 
+def schema() -> dict[str, Any]:
+    return api.get_openapi_schema(path_prefix="/")
+
+
 def read_operations() -> dict[str, ReadOperation]:
     return {
         get["operationId"]: ReadOperation(
@@ -25,17 +32,31 @@ def read_operations() -> dict[str, ReadOperation]:
             get["summary"],
             {option["name"]: option.get("description", "") for option in get.get("parameters", [])},
         )
-        for path, methods in api.get_openapi_schema(path_prefix="/")["paths"].items()
+        for path, methods in schema()["paths"].items()
         if (get := methods.get("get"))
     }
 
 
-def read(path: str, scope: Scope, parameters: dict[str, str]) -> dict[str, Any]:
-    request: Any = HttpRequest()
-    request.method, request.path, request.GET = "GET", path, QueryDict(urlencode(parameters))
-    request.operator_scope = scope
+def call(method: str, path: str, arguments: Mapping[str, Any], caller: Caller | str) -> tuple[int, dict[str, Any]]:
+    """`caller` is the operator, or a token's secret."""
+    body = b"" if method == "GET" else json.dumps(arguments).encode()
+    environ = {
+        "REQUEST_METHOD": method,
+        "PATH_INFO": path,
+        "QUERY_STRING": urlencode(arguments, errors="replace") if method == "GET" else "",
+        "CONTENT_LENGTH": str(len(body)),
+        "wsgi.input": io.BytesIO(body),
+    }
+    request: Any = WSGIRequest(
+        environ | ({"HTTP_AUTHORIZATION": f"Bearer {caller}"} if isinstance(caller, str) else {})
+    )
+    request.local_caller = caller if isinstance(caller, Caller) else None
     response = resolve(path, "rentalfin.api.urls").func(request)
-    answer: dict[str, Any] = json.loads(response.content)
-    if response.status_code != 200:
+    return response.status_code, json.loads(response.content)
+
+
+def read(path: str, scope: Scope, parameters: Mapping[str, str]) -> dict[str, Any]:
+    status, answer = call("GET", path, parameters, Caller(scope))
+    if status != 200:
         raise RentalfinError(answer["detail"])
     return answer

@@ -1,148 +1,183 @@
-import datetime as dt
-from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any, Literal
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Field, NinjaAPI, Query, Schema
-from ninja.errors import ValidationError
-from ninja.security import SessionAuth
-from pydantic import BeforeValidator
-from pydantic_core import PydanticCustomError
+from django.utils.translation import gettext as _
+from ninja import Query
+from pydantic import BaseModel
 
-from ledger.choices import Direction
-from ledger.errors import RentalfinError
 from ledger.models import Property
-from ledger.scope import NotFoundError, Scope, user_scope
-from rentalfin.reports import balance, monthly, review, rules, stays, transactions
-from rentalfin.reports.base import MAX_LIMIT
+from ledger.scope import ForbiddenError
+from rentalfin.api import queries
+from rentalfin.api.access import Caller
+from rentalfin.api.base import api, operation
+from rentalfin.desk import entries
+from rentalfin.reports import (
+    balance,
+    change,
+    history,
+    monthly,
+    overview,
+    receivables,
+    review,
+    rules,
+    stays,
+    transactions,
+)
+
+__all__ = ["api"]
 
 
-class ScopeAuth(SessionAuth):
-    def authenticate(self, request: HttpRequest, key: str | None) -> Scope | None:
-        # Only code in this process can put an attribute on a request.
-        if operator := getattr(request, "operator_scope", None):
-            assert isinstance(operator, Scope)
-            return operator
-        scope = user_scope(request.user)
-        return scope if scope.workspace else None
+def _properties(request: Any, slug: str | None = None) -> list[Property]:
+    caller: Caller = request.auth
+    return caller.scope.properties(slug)
 
 
-api = NinjaAPI(title="rentalfin", version="1", auth=ScopeAuth(), docs_url=None, urls_namespace="api")
+class Identity(BaseModel):
+    user: str | None
+    workspace: str | None
+    role: Literal["accountant", "partner", "operator"]
+    can_write: bool
 
 
-@api.exception_handler(RentalfinError)
-def refused(request: HttpRequest, error: Any) -> HttpResponse:
-    return api.create_response(request, {"detail": str(error)}, status=404 if isinstance(error, NotFoundError) else 400)
-
-
-@api.exception_handler(ValidationError)
-def invalid(request: HttpRequest, error: Any) -> HttpResponse:
-    detail = "; ".join(f"{problem['loc'][-1]}: {problem['msg']}" for problem in error.errors)
-    return api.create_response(request, {"detail": detail}, status=422)
-
-
-def _written_as_date(value: Any) -> Any:
-    """Left alone, pydantic would read a bare number as seconds since 1970."""
-    with suppress(ValueError):
-        if (day := dt.date.fromisoformat(str(value))).year >= 1970:
-            return day
-    raise PydanticCustomError("date", "Input should be a real date since 1970, written YYYY-MM-DD")
-
-
-Day = Annotated[dt.date, BeforeValidator(_written_as_date)]
-Slug = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
-
-
-class Selection(Schema):
-    property: Slug | None = Field(None, description="A property's slug. Without it, the whole workspace.")
-    as_of: Day | None = Field(
-        None, description="Stands in for today: later transactions, payments and bookings are left out."
+@operation("whoami", tool="whoami")
+def whoami(request: Any) -> Identity:
+    """Who you are here, and whether you may make entries."""
+    caller: Caller = request.auth
+    return Identity(
+        user=caller.user.username if caller.user else None,
+        workspace=caller.scope.workspace.slug if caller.scope.workspace else None,
+        role="partner" if caller.scope.partner_user else "accountant" if caller.user else "operator",
+        can_write=caller.can_write,
     )
 
 
-class Paging(Schema):
-    limit: int = Field(50, ge=1, le=MAX_LIMIT, description="How many to give.")
-    offset: int = Field(0, ge=0, le=10**9, description="How many to skip.")
+@operation("properties")
+def get_properties(request: Any) -> overview.Properties:
+    """The properties that you may see, their accounts, and the categories."""
+    return overview.list_properties(_properties(request))
 
 
-class TransactionQuery(Paging, Selection):
-    first_day: Day | None = Field(None, alias="from", description="The first day to include.")
-    last_day: Day | None = Field(None, alias="to", description="The last day to include.")
-    type: Direction | None = Field(None, description="credit or debit.")
-    category: Slug | None = Field(None, description="A category's slug.")
+@operation("balance", tool="get_real_balance")
+def get_balance(request: Any, query: Query[queries.BalanceQuery]) -> balance.Balance:
+    """The three balances, with their parts by account and by stay.
+
+    Accounting is the money that the books hold now. Confirmed adds what guests have paid and the manager has not yet
+    passed on. Projected adds all that booked stays have still to bring, and no future expenses. Each includes the one
+    before it, so never add them together, nor add installments to them.
+    """
+    return balance.balance(_properties(request, query.property), query.as_of, query.window())
 
 
-class ReservationQuery(Paging, Selection):
-    limit: int = Field(MAX_LIMIT, ge=1, le=MAX_LIMIT, description="How many to give.")
+@operation("transactions")
+def get_transactions(request: Any, query: Query[queries.TransactionQuery]) -> transactions.Transactions:
+    """Transactions, newest first.
 
-
-class MonthlyQuery(Selection):
-    months: int = Field(6, ge=1, le=240, description="How many months, ending with the current one.")
-
-
-class ReviewQuery(Paging):
-    property: Slug | None = Selection.model_fields["property"]  # type: ignore[assignment]
-
-
-def _properties(request: Any, slug: str | None) -> list[Property]:
-    scope: Scope = request.auth
-    return scope.properties(slug)
-
-
-@api.get("/balance", operation_id="balance", response=balance.Balance, summary="The three balances")
-def get_balance(request: HttpRequest, query: Query[Selection]) -> balance.Balance:
-    return balance.balance(_properties(request, query.property), query.as_of)
-
-
-@api.get(
-    "/transactions",
-    operation_id="transactions",
-    response=transactions.Transactions,
-    summary="Transactions, newest first",
-)
-def get_transactions(request: HttpRequest, query: Query[TransactionQuery]) -> transactions.Transactions:
+    Never add up a page, which may be `truncated`: `net_sum_all_records` is credits less debits of all that matched.
+    Payouts to the owners are debits and not expenses.
+    """
     return transactions.transactions(
         _properties(request, query.property),
         query.as_of,
+        query.window(),
         first_day=query.first_day,
         last_day=query.last_day,
         direction=query.type,
         category=query.category,
-        limit=query.limit,
-        offset=query.offset,
+        search=query.search,
     )
 
 
-@api.get(
-    "/reservations",
-    operation_id="reservations",
-    response=stays.Stays,
-    summary="Every stay, with its installments",
-)
-def get_reservations(request: HttpRequest, query: Query[ReservationQuery]) -> stays.Stays:
-    return stays.reservations(_properties(request, query.property), query.as_of, limit=query.limit, offset=query.offset)
+@operation("monthly", tool="get_monthly_breakdown")
+def get_monthly(request: Any, query: Query[queries.MonthlyQuery]) -> monthly.Monthly:
+    """Revenue, expenses by category and by who paid, payouts and the closing balance of each month.
 
-
-@api.get("/monthly", operation_id="monthly", response=monthly.Monthly, summary="Revenue and expenses by month")
-def get_monthly(request: HttpRequest, query: Query[MonthlyQuery]) -> monthly.Monthly:
+    The last month is the running one, so its figures are partial.
+    """
     return monthly.monthly(_properties(request, query.property), query.as_of, months=query.months)
 
 
-@api.get(
-    "/review",
-    operation_id="review",
-    response=review.Queue,
-    summary="What waits for a person, most money first",
-)
-def get_review(request: HttpRequest, query: Query[ReviewQuery]) -> review.Queue:
-    return review.review(_properties(request, query.property), limit=query.limit, offset=query.offset)
+@operation("explain_change", tool="explain_change")
+def explain_change(request: Any, query: Query[queries.ChangeQuery]) -> change.Change:
+    """Why expenses or revenue differ between two periods.
+
+    Splits the difference by category, and names the largest transactions behind each. Never add those up: the totals
+    and changes are given.
+    """
+    properties = _properties(request, query.property)
+    return change.explain_change(
+        properties, query.as_of, period=query.period, against=query.against, side=query.side, limit=query.limit
+    )
 
 
-@api.get(
-    "/proposed_rules",
-    operation_id="proposed_rules",
-    response=rules.ProposedRules,
-    summary="Category rules that people's decisions suggest, with what each would change",
-)
-def get_proposed_rules(request: HttpRequest) -> rules.ProposedRules:
-    return rules.proposed_rules(_properties(request, None))
+@operation("reservations")
+def get_reservations(request: Any, query: Query[queries.ReservationQuery]) -> stays.Stays:
+    """Stays by check-in, whatever their status, with their installments.
+
+    `from` and `to` keep the stays that touch those days. Never add up a page: `net_sum_all_records` is the net value
+    of all the matching stays that count.
+    """
+    return stays.reservations(
+        _properties(request, query.property),
+        query.as_of,
+        query.window(),
+        first_day=query.first_day,
+        last_day=query.last_day,
+        status=query.status,
+        search=query.search,
+    )
+
+
+@operation("receivables")
+def get_receivables(request: Any, query: Query[queries.Between]) -> receivables.Receivables:
+    """What booked stays have yet to bring, by due date.
+
+    It is already inside the projected balance. Never add up a page: use `net_sum_all_records`.
+    """
+    properties = _properties(request, query.property)
+    return receivables.receivables(
+        properties, query.as_of, query.window(), first_day=query.first_day, last_day=query.last_day
+    )
+
+
+@operation("review", tool="get_review_queue")
+def get_review(request: Any, query: Query[queries.ReviewQuery]) -> review.Queue:
+    """What waits for a person, most money first.
+
+    Never add up a page. Items can concern the same money: the balance's `in_doubt` is what could move it.
+    """
+    return review.review(_properties(request, query.property), query.window(), kind=query.kind)
+
+
+@operation("sync_status")
+def get_sync_status(request: Any, query: Query[queries.OfProperty]) -> overview.SyncStatus:
+    """When each property last synced with its PMS, and how that went."""
+    return overview.sync_status(_properties(request, query.property))
+
+
+@operation("history")
+def get_history(request: Any, query: Query[queries.HistoryQuery]) -> history.History:
+    """Who changed a transaction, reservation or review item, when, why and how."""
+    return history.history(_properties(request), query.record, query.id, query.window())
+
+
+@operation("proposed_rules")
+def get_proposed_rules(request: Any) -> rules.ProposedRules:
+    """Category rules that people's decisions suggest, with what each would change. For accountants."""
+    if request.auth.scope.partner_user:
+        raise ForbiddenError(_("Category rules are the accountant's."))
+    return rules.proposed_rules(_properties(request))
+
+
+@operation("entries", tool="create_manual_entry", method="POST")
+def create_entry(request: Any, entry: queries.NewEntry) -> entries.EntryResult:
+    """Enter a transaction by hand, in two steps.
+
+    The first call only ever returns a preview, whatever `confirmed` says. Show it to the person. If they agree, repeat
+    the call unchanged with `confirmed: true` within ten minutes. It posts once, and an accountant sees it for review.
+    """
+    caller: Caller = request.auth
+    if not caller.can_write:
+        raise ForbiddenError(_("You may only read."))
+    draft = entries.draft_entry(
+        caller.scope, user=caller.user, agent=caller.agent, **entry.model_dump(exclude={"confirmed"})
+    )
+    return entries.submit(draft, confirmed=entry.confirmed)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from ledger.models import Batch, Echo, Posting, Property, Rule, Transaction
 from rentalfin.desk.base import (
+    ButtonScreen,
     CategoryFilter,
     PropertyFilter,
     Rows,
@@ -16,13 +17,16 @@ from rentalfin.desk.base import (
     money_column,
     site,
 )
+from rentalfin.desk.decisions import CHOICES, decide
+from rentalfin.desk.tokens import TokenScreen
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.stays import stay_lines
 from rentalfin.sync.plan import COUNT_LABELS
 from reservations.models import Alias, GuestPayment, ModelCall, Reservation, StayLink
-from review.models import ReviewItem
+from reservations.receivables import as_of
+from review.models import ReviewItem, ReviewStatus
 
-__all__ = ["site"]
+__all__ = ["TokenScreen", "site"]
 
 
 class PostingRows(Rows):
@@ -107,19 +111,26 @@ class ReservationScreen(ScreenWithHistory):
     @admin.display(description=_("installments"))
     def position(self, stay: Reservation) -> str:
         day = max(report_day([stay.property])[0], stay.booked_on)
-        (line,) = stay_lines(Reservation.objects.filter(pk=stay.pk), [stay.property], day)
+        (line,) = stay_lines(list(as_of(Reservation.objects.filter(pk=stay.pk), day)), [stay.property], day)
         return render_to_string("desk/position.html", {"stay": line})
 
 
 @admin.register(ReviewItem, site=site)
-class ReviewScreen(ScreenWithHistory):
-    list_display = ["title", "what", "property", "status", "at_stake"]
+class ReviewScreen(ButtonScreen, ScreenWithHistory):
+    list_display = ["title", "what", "property", "status", "at_stake", "buttons"]
     list_select_related = ["property"]
     list_filter = [PropertyFilter, "status"]
     ordering = ["-amount", "pk"]
     fields = ["property", "what", "at_stake", "status", "transaction", "reservation"]
 
     at_stake = money_column("amount", _("at stake"))
+
+    def choices(self, record: ReviewItem) -> dict[str, Any]:
+        offered = CHOICES.get(record.kind, {}) if record.status == ReviewStatus.OPEN else {}
+        return {name: choice.label for name, choice in offered.items()}
+
+    def choose(self, request: Any, record: ReviewItem, choice: str) -> None:
+        decide(item=record, choice=choice, user=request.user)
 
     @admin.display(description=_("kind"), ordering="kind")
     def title(self, item: ReviewItem) -> str:

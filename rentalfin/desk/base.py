@@ -2,22 +2,27 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.utils.html import format_html
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path, reverse
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 from simple_history.admin import SimpleHistoryAdmin
 from unfold.admin import ModelAdmin, TabularInline
 from unfold.sites import UnfoldAdminSite
 
+from ledger.errors import RentalfinError
 from ledger.models import Category, Property
 from ledger.scope import Scope, user_scope
 from rentalfin.reports.formats import money
+from rentalfin.reports.search import containing
 
 
 def scope_of(request: Any) -> Scope:
@@ -56,6 +61,9 @@ class Screen(_ReadOnly, ModelAdmin):  # type: ignore[misc]
     list_per_page = 50
     show_full_result_count = False
 
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> tuple[Any, bool]:
+        return containing(queryset, search_term, *self.search_fields) if self.search_fields else queryset, False
+
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)
 
@@ -64,10 +72,10 @@ class Screen(_ReadOnly, ModelAdmin):  # type: ignore[misc]
 
 
 class ScreenWithHistory(SimpleHistoryAdmin, Screen):  # type: ignore[misc]
-    history_list_display = ["Run"]  # the library shows the name as the heading
+    history_list_display = ["Author"]  # the library shows the name as the heading
 
-    def Run(self, record: Any) -> str:
-        return str(record.history_batch or "")
+    def Author(self, record: Any) -> str:
+        return record.history_batch.author() if record.history_batch else ""
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
         # The library falls back on the history itself, which would show other workspaces' records.
@@ -80,6 +88,47 @@ class ScreenWithHistory(SimpleHistoryAdmin, Screen):  # type: ignore[misc]
         if request.method != "GET":
             raise PermissionDenied
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_history", object_id)
+
+
+class ButtonScreen(ModelAdmin):  # type: ignore[misc]
+    """Adds the column `buttons`, whose choices act on their row with one click."""
+
+    def choices(self, record: Any) -> dict[str, Any]:
+        """Each choice's name and label."""
+        raise NotImplementedError
+
+    def choose(self, request: Any, record: Any, choice: str) -> None:
+        raise NotImplementedError
+
+    def get_urls(self) -> list[Any]:
+        view = self.admin_site.admin_view(require_POST(self._choice_view))
+        return [path("<int:pk>/choose/<slug:choice>/", view, name=self._url_name("choose")), *super().get_urls()]
+
+    @admin.display(description="")
+    def buttons(self, record: Any) -> str:
+        return format_html_join(
+            " ",
+            '<button type="submit" class="desk-button" formaction="{}">{}</button>',
+            (
+                (reverse(f"admin:{self._url_name('choose')}", args=[record.pk, choice]), label)
+                for choice, label in self.choices(record).items()
+            ),
+        )
+
+    def _url_name(self, page: str) -> str:
+        return f"{self.opts.app_label}_{self.opts.model_name}_{page}"
+
+    def _choice_view(self, request: HttpRequest, pk: int, choice: str) -> HttpResponse:
+        record = get_object_or_404(self.get_queryset(request), pk=pk)
+        try:
+            if not (label := self.choices(record).get(choice)):
+                raise RentalfinError(_("That was settled already."))
+            self.choose(request, record, choice)
+            messages.success(request, f"{label}: {record}")
+        except RentalfinError as error:
+            messages.error(request, str(error))
+        filters = urlsplit(request.headers.get("Referer", "")).query
+        return redirect(f"{reverse('admin:' + self._url_name('changelist'))}?{filters}")
 
 
 class Rows(_ReadOnly, TabularInline):  # type: ignore[misc]

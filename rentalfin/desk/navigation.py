@@ -30,6 +30,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
                 item(_("Properties"), "home", "ledger_property_changelist"),
                 item(_("Category rules"), "rule", "ledger_rule_changelist"),
                 item(_("Syncs and edits"), "sync", "ledger_batch_changelist"),
+                item(_("API tokens"), "key", "rentalfin_token_changelist"),
                 item(_("Model calls"), "neurology", "reservations_modelcall_changelist"),
             ],
         },

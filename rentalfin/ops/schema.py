@@ -8,7 +8,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from rentalfin.ops.database import prepare_database
 
-_APPS = ("ledger", "reservations", "review")
+_APPS = ("ledger", "reservations", "review", "rentalfin")
 _HEADER = "-- Generated from the migrations: uv run manage.py db schema > docs/schema.sql"
 
 

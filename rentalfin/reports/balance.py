@@ -13,8 +13,8 @@ from ledger.models import Posting, Property
 from ledger.money import ZERO
 from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
-from reservations.models import Reservation
-from reservations.receivables import receivables
+from rentalfin.reports.paging import Summed, Window, page_of_list, sums
+from reservations.receivables import Receivable, receivables
 from review.kinds import KINDS
 from review.models import ReviewItem, ReviewStatus
 
@@ -24,15 +24,44 @@ class Figures(BaseModel):
     accounting: Money = Field(default=ZERO, description="What the books hold: credits less debits.")
     confirmed: Money = Field(default=ZERO, description="Accounting, plus what guests paid and was not yet passed on.")
     projected: Money = Field(default=ZERO, description="Accounting, plus all that booked stays have yet to bring.")
+    held: Money = Field(default=ZERO, description="Paid by guests and not yet passed on: confirmed less accounting.")
+    outstanding: Money = Field(default=ZERO, description="Still to come from booked stays: projected less accounting.")
+    owed_to_partners: Money = Field(default=ZERO, description="Expenses they paid themselves. In none of the balances.")
     security_deposits: Money = Field(default=ZERO, description="Owed back to guests, and in none of the balances.")
     in_doubt: Money = Field(default=ZERO, description="How far the items now open for review could move the balances.")
     open_items: int = 0
     confirmed_complete: bool = Field(default=True, description="False when a source reports no guest payments.")
 
 
+class AccountBalance(BaseModel):
+    name: str
+    kind: AccountKind
+    balance: Money = Field(description="Negative where it is owed. All but partners' sum to the accounting balance.")
+
+
 class PropertyFigures(Figures):
     property: str
     name: str
+    accounts: list[AccountBalance] = []
+
+
+class OpenStay(BaseModel):
+    reservation: int
+    property: str
+    code: str
+    guest_name: str
+    check_in: dt.date
+    net_value: Money
+    paid_by_guest: Money
+    passed_on: Money
+    held: Money
+    outstanding: Money
+
+
+class OpenStays(Summed):
+    """The net sum is of what is outstanding."""
+
+    stays: list[OpenStay]
 
 
 class Balance(Report):
@@ -46,34 +75,41 @@ class Balance(Report):
     confirmed_complete: bool
     totals: list[Figures] = Field(description="One for each currency.")
     properties: list[PropertyFigures]
+    by_stay: OpenStays = Field(description="The stays behind confirmed and projected, by check-in.")
 
 
-_SUMMED = ("accounting", "confirmed", "projected", "security_deposits", "in_doubt", "open_items")
+_SUMMED = [name for name in Figures.model_fields if name not in ("currency", "confirmed_complete")]
 _HEADLINE = ("accounting", "confirmed", "projected", "in_doubt")
 
 
 @consistent
-def balance(properties: list[Property], as_of: dt.date | None = None) -> Balance:
+def balance(properties: list[Property], as_of: dt.date | None = None, window: Window = Window()) -> Balance:
     day, freshness = report_day(properties, as_of)
     figures = {p.pk: PropertyFigures(property=p.slug, name=p.name, currency=p.currency) for p in properties}
 
-    postings = Posting.objects.filter(
-        account__property__in=properties,
-        account__kind__in=[*MONEY_ACCOUNTS, AccountKind.DEPOSITS],
-        date__lte=day,
+    kinds = [*MONEY_ACCOUNTS, AccountKind.DEPOSITS, AccountKind.PARTNER]
+    postings = Posting.objects.filter(account__property__in=properties, account__kind__in=kinds, date__lte=day)
+    accounts = postings.values_list("account", "account__property", "account__kind", "account__name").order_by(
+        "account"
     )
-    for property_id, kind, total in postings.values_list("account__property", "account__kind").annotate(Sum("amount")):
+    for _pk, property_id, kind, name, total in accounts.annotate(Sum("amount")):
         own = figures[property_id]
-        own.accounting = own.confirmed = own.projected = own.accounting + total
+        own.accounts.append(AccountBalance(name=name, kind=AccountKind(kind), balance=total))
+        if kind == AccountKind.PARTNER:
+            own.owed_to_partners -= total
+        else:
+            own.accounting += total
         if kind == AccountKind.DEPOSITS:
             own.security_deposits = -total
 
-    started = [property for property in properties if not property.start_date or property.start_date <= day]
-    for stay in receivables(Reservation.objects.filter(property__in=started), day):
+    stays = receivables(properties, day)
+    for stay in stays:
         own = figures[stay.property_id]
-        own.confirmed += stay.position.held
-        own.projected += stay.position.outstanding
+        own.held += stay.position.held
+        own.outstanding += stay.position.outstanding
         own.confirmed_complete &= stay.payments_reported
+    for own in figures.values():
+        own.confirmed, own.projected = own.accounting + own.held, own.accounting + own.outstanding
 
     items = ReviewItem.objects.filter(property__in=properties, status=ReviewStatus.OPEN)
     for property_id, count in items.values_list("property").annotate(Count("pk")):
@@ -94,8 +130,29 @@ def balance(properties: list[Property], as_of: dt.date | None = None) -> Balance
         confirmed_complete=all(total.confirmed_complete for total in totals),
         totals=totals,
         properties=list(figures.values()),
+        by_stay=_by_stay(stays, figures, window),
         **headline,
     )
+
+
+def _by_stay(stays: list[Receivable], figures: dict[int, PropertyFigures], window: Window) -> OpenStays:
+    page, fields = page_of_list(stays, window, lambda stay: f"{stay.check_in} {stay.id:019d}")
+    lines = [
+        OpenStay(
+            reservation=stay.id,
+            property=figures[stay.property_id].property,
+            code=stay.code,
+            guest_name=stay.guest_name,
+            check_in=stay.check_in,
+            net_value=stay.position.net,
+            paid_by_guest=stay.position.paid,
+            passed_on=stay.position.passed_on,
+            held=stay.position.held,
+            outstanding=stay.position.outstanding,
+        )
+        for stay in page
+    ]
+    return OpenStays(stays=lines, **fields, **sums((own.currency, own.outstanding) for own in figures.values()))
 
 
 def _totals(figures: Sequence[Figures]) -> list[Figures]:

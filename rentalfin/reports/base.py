@@ -2,12 +2,10 @@ import datetime as dt
 from collections.abc import Callable
 from decimal import Decimal
 from functools import wraps
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, ParamSpec, TypeVar
 
 from django.db import connection, transaction
 from pydantic import BaseModel, Field, PlainSerializer
-
-MAX_LIMIT = 500
 
 Money = Annotated[Decimal, PlainSerializer(lambda amount: f"{amount + 0:.2f}", return_type=str)]
 
@@ -17,28 +15,14 @@ _Result = TypeVar("_Result")
 
 class Freshness(BaseModel):
     last_sync: dt.datetime | None = Field(description="When the least recently synced property last synced.")
-    warnings: list[str] = Field(description="Syncs that failed or held records back.")
+    warnings: list[str] = Field(
+        description="Syncs that failed, held records back or are overdue. Pass these on to the reader."
+    )
 
 
 class Report(BaseModel):
     as_of: dt.date
     freshness: Freshness
-
-
-class Page(Report):
-    total_records: int
-    returned: int
-    truncated: bool = Field(description="True when this page is not everything that matched.")
-    next_offset: int | None = Field(description="The `offset` of the next page, if there is one.")
-
-
-def page_fields(total: int, offset: int, returned: int) -> dict[str, Any]:
-    return {
-        "total_records": total,
-        "returned": returned,
-        "truncated": returned < total,
-        "next_offset": offset + returned if offset + returned < total else None,
-    }
 
 
 def consistent(report: Callable[_Params, _Result]) -> Callable[_Params, _Result]:

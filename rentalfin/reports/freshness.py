@@ -1,6 +1,7 @@
 """Which day a report is for, and how far its data can be trusted."""
 
 import datetime as dt
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.db.models import OuterRef, Subquery
@@ -11,11 +12,18 @@ from ledger.choices import APPLIED, BatchKind, BatchStatus, SourceKind
 from ledger.models import Batch, Property, Source
 from rentalfin.reports.base import Freshness
 
+STALE_AFTER = dt.timedelta(days=3)
 
-def report_day(properties: list[Property], as_of: dt.date | None = None) -> tuple[dt.date, Freshness]:
-    """With no `as_of`, today: at the property, or at its PMS where that is ahead."""
+
+class LatestSync(NamedTuple):
+    slug: str
+    last: Batch | None  # the last that ended
+    applied: Batch | None
+
+
+def latest_syncs(properties: list[Property]) -> list[LatestSync]:
     runs = Batch.objects.filter(source=OuterRef("pk"), kind=BatchKind.SYNC).order_by("-pk").values("pk")
-    sources = Source.objects.filter(property__in=properties, kind=SourceKind.CONNECTION).order_by("pk")
+    sources = Source.objects.filter(property__in=properties, kind=SourceKind.CONNECTION).order_by("property__slug")
     latest = list(
         sources.values_list(
             "property__slug",
@@ -24,12 +32,17 @@ def report_day(properties: list[Property], as_of: dt.date | None = None) -> tupl
         )
     )
     batches = Batch.objects.in_bulk({pk for _slug, *pks in latest for pk in pks if pk})
-    applied = [batches[pk] for _slug, _last, pk in latest if pk]
+    return [LatestSync(slug, batches.get(last), batches.get(applied)) for slug, last, applied in latest]
 
+
+def report_day(properties: list[Property], as_of: dt.date | None = None) -> tuple[dt.date, Freshness]:
+    """With no `as_of`, today: at the property, or at its PMS where that is ahead."""
+    latest = latest_syncs(properties)
+    applied = [sync.applied for sync in latest if sync.applied]
     zones = {property.time_zone for property in properties} or {timezone.get_default_timezone_name()}
     days = [timezone.localdate(timezone=ZoneInfo(zone)) for zone in zones]
     days += [batch.as_of for batch in applied if batch.as_of]
-    warnings = [f"{slug}: {text}" for slug, last, _applied in latest if (text := _warning(batches.get(last)))]
+    warnings = [f"{sync.slug}: {text}" for sync in latest if (text := _warning(sync.last))]
     last_sync = min((batch.started_at for batch in applied), default=None)
     return as_of or max(days), Freshness(last_sync=last_sync, warnings=warnings)
 
@@ -43,4 +56,6 @@ def _warning(last: Batch | None) -> str:
         return _("the last sync was interrupted.")
     if last.status == BatchStatus.PARTIAL:
         return _("the last sync held some records back for review.")
+    if timezone.now() - last.started_at > STALE_AFTER:
+        return _("not synced since %(day)s.") % {"day": last.started_at.date()}
     return ""

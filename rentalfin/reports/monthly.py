@@ -6,7 +6,7 @@ from django.db.models import Sum
 from django.db.models.functions import TruncMonth
 from pydantic import BaseModel, Field
 
-from ledger.choices import ACCOUNT_FOR_CATEGORY, MONEY_ACCOUNTS, AccountKind
+from ledger.choices import ACCOUNT_FOR_CATEGORY, MONEY_ACCOUNTS, AccountKind, CategoryKind
 from ledger.models import Category, Posting, Property
 from ledger.money import ZERO
 from ledger.months import add_months, month_label, month_of
@@ -24,6 +24,7 @@ class Month(BaseModel):
     balance: Money = Field(default=ZERO, description="The accounting balance at the month's end.")
     revenue_by_category: dict[str, Money] = {}
     expenses_by_category: dict[str, Money] = {}
+    expenses_by_payer: dict[str, Money] = Field(default={}, description="By the account or partner that paid.")
 
 
 class Monthly(Report):
@@ -45,6 +46,12 @@ def monthly(properties: list[Property], as_of: dt.date | None = None, *, months:
     for month, currency, category_id, total in by_category.annotate(total=Sum("amount")).order_by("-total"):
         if total:
             _file(rows[month, currency], categories[category_id], total)
+
+    paid = postings.filter(category=None, date__gte=span[0], transaction__category__kind=CategoryKind.EXPENSE)
+    by_payer = paid.values_list(TruncMonth("date"), "account__property__currency", "account__name")
+    for month, currency, payer, total in by_payer.annotate(Sum("amount")):
+        if total:
+            rows[month, currency].expenses_by_payer[payer] = -total
 
     moved = cash.filter(date__gte=span[0]).values_list(TruncMonth("date"), "account__property__currency")
     movement = {(month, currency): total for month, currency, total in moved.annotate(Sum("amount"))}

@@ -1,10 +1,14 @@
 """The review queue, most money first."""
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
+from ledger.errors import RentalfinError
 from ledger.models import Property
-from rentalfin.reports.base import Money, Page, consistent, page_fields
+from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
+from rentalfin.reports.paging import Summed, Window, page_of_query
+from review.kinds import KINDS
 from review.models import ReviewItem, ReviewStatus
 
 
@@ -20,14 +24,19 @@ class ItemLine(BaseModel):
     evidence: dict[str, str]
 
 
-class Queue(Page):
+class Queue(Summed, Report):
     items: list[ItemLine]
 
 
 @consistent
-def review(properties: list[Property], *, limit: int = 50, offset: int = 0) -> Queue:
+def review(properties: list[Property], window: Window = Window(), *, kind: str | None = None) -> Queue:
     day, freshness = report_day(properties)
     items = ReviewItem.objects.filter(property__in=properties, status=ReviewStatus.OPEN)
+    if kind is not None:
+        if kind not in KINDS:
+            raise RentalfinError(_("The kinds are: %(known)s.") % {"known": ", ".join(KINDS)})
+        items = items.filter(kind=kind)
+    page, fields = page_of_query(items, properties, window, order="-amount", summed="amount")
     by_id = {property.pk: property for property in properties}
     lines = [
         ItemLine(
@@ -41,6 +50,6 @@ def review(properties: list[Property], *, limit: int = 50, offset: int = 0) -> Q
             text=item.text(),
             evidence=item.evidence,
         )
-        for item in items.order_by("-amount", "pk")[offset : offset + limit]
+        for item in page
     ]
-    return Queue(as_of=day, freshness=freshness, items=lines, **page_fields(items.count(), offset, len(lines)))
+    return Queue(as_of=day, freshness=freshness, items=lines, **fields)

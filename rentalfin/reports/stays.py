@@ -1,14 +1,16 @@
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 
 from ledger import bulk
 from ledger.models import Property
-from rentalfin.reports.base import MAX_LIMIT, Money, Page, consistent, page_fields
+from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
+from rentalfin.reports.paging import MAX_LIMIT, Summed, Window, page_of_query
+from rentalfin.reports.search import containing
 from reservations import receivables
 from reservations.choices import ScheduleSource, StayStatus
 from reservations.models import Alias, Installment, Reservation
@@ -50,24 +52,36 @@ class StayLine(BaseModel):
     installments: list[InstallmentLine]
 
 
-class Stays(Page):
+class Stays(Summed, Report):
+    """The net sum is of the stays that count."""
+
     reservations: list[StayLine]
 
 
 @consistent
 def reservations(
-    properties: list[Property], as_of: dt.date | None = None, *, limit: int = MAX_LIMIT, offset: int = 0
+    properties: list[Property],
+    as_of: dt.date | None = None,
+    window: Window = Window(MAX_LIMIT),
+    *,
+    first_day: dt.date | None = None,
+    last_day: dt.date | None = None,
+    status: StayStatus | None = None,
+    search: str | None = None,
 ) -> Stays:
     day, freshness = report_day(properties, as_of)
-    stays = Reservation.objects.filter(property__in=properties, booked_on__lte=day)
-    lines = stay_lines(stays.order_by("check_in", "pk"), properties, day, slice(offset, offset + limit))
-    return Stays(as_of=day, freshness=freshness, reservations=lines, **page_fields(stays.count(), offset, len(lines)))
+    stays = Reservation.objects.filter(
+        property__in=properties, check_out__gte=first_day or dt.date.min, check_in__lte=last_day or dt.date.max
+    )
+    matching = containing(receivables.as_of(stays, day), search, "code", "guest_name")
+    if status:
+        matching = matching.filter(status_then=status)
+    page, fields = page_of_query(matching, properties, window, order="check_in", summed="owed")
+    return Stays(as_of=day, freshness=freshness, reservations=stay_lines(page, properties, day), **fields)
 
 
-def stay_lines(
-    stays: QuerySet[Reservation], properties: list[Property], day: dt.date, page: slice = slice(None)
-) -> list[StayLine]:
-    rows: list[Any] = list(receivables.as_of(stays, day)[page])
+def stay_lines(rows: Sequence[Any], properties: list[Property], day: dt.date) -> list[StayLine]:
+    """`rows` come from `receivables.as_of`."""
     positions = receivables.positions(((stay.pk, stay.owed) for stay in rows), day)
     aliases: dict[int, list[str]] = defaultdict(list)
     for alias in bulk.load(Alias, AliasRow, *of_stays(positions)):

@@ -77,6 +77,10 @@ def _transactions(report: Json) -> Iterator[RenderableType]:
             for row in report["transactions"]
         ),
     )
+    yield from _net_sums(report)
+
+
+def _net_sums(report: Json) -> Iterator[RenderableType]:
     for currency, net in report["net_sums"].items():
         yield _("Net of all that matched: %(currency)s %(net)s") % {
             "currency": currency,
@@ -160,12 +164,67 @@ def rule_preview(rule: Json) -> Iterator[RenderableType]:
         )
 
 
+def _receivables(report: Json) -> Iterator[RenderableType]:
+    names = ("due_date", "property", "code", "guest_name", "state", "currency")
+    yield table(
+        [_("Due"), _("Property"), _("Code"), _("Guest"), _("State"), "", _("Amount")],
+        ([*(row[name] for name in names), Decimal(row["amount"])] for row in report["receivables"]),
+    )
+    yield from _net_sums(report)
+
+
+def _explain_change(report: Json) -> Iterator[RenderableType]:
+    periods = ["{first_day}..{last_day}".format(**report[name]) for name in ("period", "against")]
+    for change in report["changes"]:
+        rows: list[list[Cell]] = [
+            [
+                row["category"],
+                *(Decimal(row[name]["total"]) for name in ("period", "against")),
+                Decimal(row["change"]),
+                next(
+                    (x["description"] for x in row["against" if row["change"][0] == "-" else "period"]["transactions"]),
+                    "",
+                ),
+            ]
+            for row in change["categories"]
+        ]
+        totals = (Decimal(change[name]) for name in ("period_total", "against_total", "change"))
+        yield table(
+            [_("Category"), *periods, _("Change"), _("Largest")], [*rows, [change["currency"], *totals, ""]], totals=1
+        )
+    if report["period"]["unfinished"]:
+        yield plain(_("The period is not over yet."), "yellow")
+
+
+def _history(report: Json) -> Iterator[RenderableType]:
+    yield table(
+        [_("When"), _("By"), _("Reason"), _("Changes")],
+        (
+            [row["at"][:19], row["by"], row["reason"], "; ".join("{field}: {new}".format(**x) for x in row["changes"])]
+            for row in report["versions"]
+        ),
+    )
+
+
+def _plain_list(field: str, *names: str) -> Callable[[Json], Iterator[RenderableType]]:
+    def layout(report: Json) -> Iterator[RenderableType]:
+        headers = [name.replace("_", " ").capitalize() for name in names]
+        yield table(headers, ([row[name] for name in names] for row in report[field]))
+
+    return layout
+
+
 _LAYOUTS: dict[str, Callable[[Json], Iterator[RenderableType]]] = {
     "balance": _balance,
     "transactions": _transactions,
     "reservations": _reservations,
     "monthly": _monthly,
     "review": _review,
+    "receivables": _receivables,
+    "explain_change": _explain_change,
+    "history": _history,
+    "properties": _plain_list("properties", "property", "name", "currency", "time_zone", "start_date"),
+    "sync_status": _plain_list("connections", "property", "status", "last_run", "synced_as_of", "error"),
     "proposed_rules": _proposed_rules,
 }
 
@@ -179,6 +238,6 @@ def print_report(name: str, report: Json, stream: Any) -> None:
         out.print(part, markup=False)
     if report.get("truncated"):
         out.print(_("Showing %(returned)s of %(total_records)s.") % report, end=" ")
-        out.print(_("For more: --offset %(next_offset)s") % report if report["next_offset"] else "")
+        out.print(_("For more: --cursor %(next_cursor)s") % report if report["next_cursor"] else "")
     for warning in report["freshness"]["warnings"]:
         out.print(plain(warning, "yellow"))

@@ -25,12 +25,12 @@ class Edit:
 
 
 @contextmanager
-def editing(source: Source, reason: str, user: User | None = None) -> Iterator[Edit]:
+def editing(source: Source, reason: str, user: User | None = None, agent: str = "") -> Iterator[Edit]:
     """Change `entries` inside the block. Links, schedules and the review queue then follow."""
     with transaction.atomic():
         lock_until_commit(Lock.BOOKS, source.property_id)
         property = Property.objects.get(pk=source.property_id)
-        batch = Batch.objects.create(source=source, kind=BatchKind.EDIT, user=user, reason=reason)
+        batch = Batch.objects.create(source=source, kind=BatchKind.EDIT, user=user, agent=agent, reason=reason)
         books = load_books(property)
         yield (edit := Edit(books, batch, books.entries))
         plan = plan_changes(books, replace(books, entries=edit.entries), report_day([property])[0])

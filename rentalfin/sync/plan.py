@@ -16,6 +16,7 @@ from ledger.money import ZERO
 from ledger.months import add_months, month_of
 from ledger.statements.identity import match_lines
 from ledger.statements.plan import Reading, edits_of_the_past, follow_statements
+from ledger.typed import typed_entry_doubts
 from rentalfin.sync.books import Books, Plan, compare
 from rentalfin.sync.snapshot import HeldRecord, Snapshot
 from reservations.follow import Visit, follow_listing
@@ -50,6 +51,7 @@ def plan_changes(stored: Books, wanted: Books, today: dt.date, source_doubts: Se
     stays, entries, doubts = settle(replace(book, installments=installments), entries, chart, today)
     doubts += source_doubts or ()
     doubts += edits_of_the_past(entries, wanted.echoes, chart)
+    doubts += typed_entry_doubts(entries, chart)
     doubts += unsure_categories(entries, chart, wanted.categorizer)
     return compare(stored, replace(wanted, entries=entries, stays=stays), doubts, answered=source_doubts is not None)
 

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from ledger.text import fold
+from ledger.text import fold, without_contacts
 from reservations.names import name_parts
 from reservations.notes.grounding import check_figures
 from reservations.notes.terms import REST, Amount, Due, InvalidScheduleError, Part, Terms, duration
@@ -68,16 +68,13 @@ def version_of(text: str) -> str:
 PROMPT_VERSION = version_of(PROMPT)
 SCHEMA_VERSION = version_of(json.dumps(tool_schema(), sort_keys=True))
 
-_CONTACT = re.compile(r"\S+@\S+\.\w+|\+?\(?(?:\d[ ().-]{0,2}){9,}(?<![ .(-])")
 _VALUE = re.compile(r"\d{1,9}(?:\.\d{1,6}|/[1-9]\d?)?")
 
 
 def question(note: str, guest_names: Iterable[str], rejection: str = "") -> str:
     """The note as the model sees it: delimited, and without the guest's name or contact details."""
     private = {part for name in guest_names for part in name_parts(name) if len(part) > 2}
-    text = re.sub(
-        r"[^\W\d_]+", lambda word: "[guest]" if fold(word[0]) in private else word[0], _CONTACT.sub("[contact]", note)
-    )
+    text = re.sub(r"[^\W\d_]+", lambda word: "[guest]" if fold(word[0]) in private else word[0], without_contacts(note))
     asked = "<note>{}</note>".format(json.dumps(text, ensure_ascii=False).replace("<", "\\u003c"))
     return f"{asked}\n\nYour last answer about this note was rejected: {rejection}." if rejection else asked
 

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from ledger.errors import RentalfinError
 from ledger.models import Source
+from ledger.people import issue_login
 from ledger.scope import Scope
-from ledger.setup import issue_login
 from rentalfin.api.local import read
 from rentalfin.management import base
 from rentalfin.ops import serving

@@ -1,13 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from ledger.errors import RentalfinError
+from ledger.people import issue_login
 from ledger.scope import operator_scope
-from ledger.setup import issue_login
 from rentalfin.management import base
 
 
@@ -22,10 +20,7 @@ class Command(base.BooksCommand):
         workspace = operator_scope(options["workspace"]).workspace
         if workspace is None:
             raise RentalfinError(_("There is no workspace yet. Run `sync --url URL` or `demo` first."))
-        try:
-            name = User._meta.get_field("username").clean(options["name"], None)
-        except ValidationError as error:
-            raise RentalfinError(" ".join(error.messages)) from error
+        name = options["name"]
         password = issue_login(workspace=workspace, username=name)
         message = _("Workspace: %(workspace)s\nLogin:     %(name)s\nPassword:  %(password)s")
         self.stdout.write(message % {"workspace": workspace.slug, "name": name, "password": password})

@@ -23,7 +23,7 @@ class Command(base.BooksCommand):
         return {name: text for operation in self.operations.values() for name, text in operation.parameters.items()}
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        summaries = " ".join(f"{name}: {operation.summary}." for name, operation in self.operations.items())
+        summaries = " ".join(f"{name}: {operation.summary}" for name, operation in self.operations.items())
         parser.add_argument("name", choices=self.operations, help=summaries)
         for name, text in self.parameters.items():
             users = [report for report, operation in self.operations.items() if name in operation.parameters]

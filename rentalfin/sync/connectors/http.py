@@ -75,8 +75,9 @@ class JsonReader:
         raise AssertionError
 
     def error(self, path: str, cause: str) -> SourceError:
-        message = _("Could not read %(url)s: %(cause)s.")
-        return SourceError(message % {"url": self._address + path, "cause": cause})
+        message = _("Could not read %(path)s from %(host)s: %(cause)s.")
+        # Partners read this too, and the rest of an address may be its only secret.
+        return SourceError(message % {"path": path, "host": urlsplit(self._address).netloc, "cause": cause})
 
     def _read(self, path: str, params: dict[str, str] | None) -> bytes:
         deadline = time.monotonic() + settings.PMS_TIMEOUT_SECONDS * _TIMEOUTS_PER_ANSWER

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from ledger.money import ZERO
 from ledger.months import month_label, month_of
 from ledger.statements.lines import Line, Statements, UnreadableLine
+from ledger.text import without_contacts
 from rentalfin.sync.connectors import fields
 from rentalfin.sync.connectors.fields import MalformedError, if_readable, optional
 from rentalfin.sync.connectors.http import JsonReader, json_reader
@@ -110,10 +111,8 @@ def _read_listing(items: list[Any], held: list[HeldRecord]) -> Listing:
                 raise MalformedError("id", "shared_id")
             listing.records.append(record)
         except MalformedError as error:
-            # Fields outside the protocol may hold a guest's contact details, which are never stored.
-            known = {k: v for k, v in item.items() if k in _RESERVATION_FIELDS} if isinstance(item, dict) else item
             net = if_readable(fields.as_rounded, item, "net_value")
-            held.append(HeldRecord(fields.raw_text(known), error.field, error.problem, amount=net))
+            held.append(HeldRecord(_raw_reservation(item), error.field, error.problem, amount=net))
             listing.unreadable.append(
                 UnreadableRecord(
                     if_readable(fields.as_id, item, "id"),
@@ -122,6 +121,16 @@ def _read_listing(items: list[Any], held: list[HeldRecord]) -> Listing:
                 )
             )
     return listing
+
+
+def _raw_reservation(item: Any) -> str:
+    """Without a guest's contact details, which are never stored. Fields outside the protocol may hold them too."""
+    if not isinstance(item, dict):
+        return without_contacts(fields.raw_text(item))
+    kept = {name: value for name, value in item.items() if name in _RESERVATION_FIELDS}
+    for name in kept.keys() & {"guest_name", "observation"}:
+        kept[name] = without_contacts(kept[name]) if isinstance(kept[name], str) else type(kept[name]).__name__
+    return fields.raw_text(kept)
 
 
 def _shared_ids(items: list[Any]) -> set[str]:
@@ -153,7 +162,7 @@ def _read_record(item: dict[str, Any]) -> Record:
     return Record(
         external_id,
         code if any(map(str.isalnum, code)) else "",
-        fields.as_text("guest_name", item.get("guest_name")).strip(),
+        without_contacts(fields.as_text("guest_name", item.get("guest_name"))).strip(),
         status,
         check_in,
         check_out,
@@ -161,7 +170,7 @@ def _read_record(item: dict[str, Any]) -> Record:
         optional(fields.as_rounded, item, "gross_value"),
         optional(fields.as_rounded, item, "commission"),
         fields.as_text("channel", item.get("channel")),
-        fields.as_text("observation", item.get("observation")),
+        without_contacts(fields.as_text("observation", item.get("observation"))),
         optional(fields.as_date, item, "booked_at"),
         paid_total,
         payments,

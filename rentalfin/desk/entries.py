@@ -1,0 +1,258 @@
+"""Entries made by hand: checked, previewed, confirmed once and, where the workspace wants it, approved."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field
+
+from ledger import bulk
+from ledger.choices import MONEY_ACCOUNTS, AccountKind, CategoryKind, Direction, SourceKind, TransactionStatus
+from ledger.doubts import evidence
+from ledger.entries import typed_entry
+from ledger.errors import RentalfinError
+from ledger.locks import Lock, lock_until_commit
+from ledger.models import Account, Property, Source, Transaction
+from ledger.money import CENT
+from ledger.months import month_label, month_of
+from ledger.scope import NotFoundError, Scope
+from ledger.text import fold, wording
+from ledger.typed import SAME_MONEY_WITHIN
+from rentalfin.desk.filing import find_category
+from rentalfin.reports.base import Money, Report
+from rentalfin.reports.freshness import report_day
+from rentalfin.sync.edits import editing
+from review.models import Draft, DraftStatus, ReviewItem, ReviewStatus
+
+PREVIEW_LASTS = dt.timedelta(minutes=10)
+MAX_AMOUNT = Decimal(10**9)
+
+_SAME_ENTRY = (
+    "property_id",
+    "user_id",
+    "agent",
+    "account_id",
+    "category_id",
+    "date",
+    "amount",
+    "description",
+    "reason",
+)
+_DEBIT_KINDS = (CategoryKind.EXPENSE, CategoryKind.DEDUCTION)
+
+
+class EntryRefusedError(RentalfinError):
+    pass
+
+
+class EntryPreview(BaseModel):
+    property: str
+    account: str
+    date: dt.date
+    description: str
+    amount: Money
+    currency: str
+    type: Direction
+    category: str
+    reason: str
+
+
+class EntryResult(Report):
+    status: Literal["pending_confirmation", "pending_approval", "created"]
+    summary: str = Field(description="The entry in one sentence, with any warning, to show to the person.")
+    entry: EntryPreview
+    previewed_before: bool
+    confirm_by: dt.datetime | None = Field(description="While it waits for confirmation.")
+    transaction: int | None = Field(description="Its id, once created.")
+
+
+def _refuse_unless(condition: object, reason: str) -> None:
+    if not condition:
+        raise EntryRefusedError(reason)
+
+
+def draft_entry(
+    scope: Scope,
+    *,
+    date: dt.date,
+    description: str,
+    amount: Decimal,
+    type: str,
+    category: str,
+    reason: str,
+    property: str | None = None,
+    account: str | None = None,
+    user: User | None = None,
+    agent: str = "",
+) -> Draft:
+    """An unsaved draft, checked as far as it can be without the books."""
+    _refuse_unless(0 < amount < MAX_AMOUNT, _("The amount must be above zero, and under a billion."))
+    _refuse_unless(amount == amount.quantize(CENT), _("The amount has more than two decimals."))
+    _refuse_unless(description.strip(), _("Give a description."))
+    _refuse_unless(reason.strip(), _("Give a reason for the entry."))
+    try:
+        properties, filed = scope.properties(property), find_category(scope, category)
+    except NotFoundError as error:
+        raise EntryRefusedError(str(error)) from error
+    slugs = ", ".join(each.slug for each in properties[:20])
+    _refuse_unless(len(properties) == 1, _("Say which property: %(slugs)s.") % {"slugs": slugs})
+    _refuse_unless(filed.slug != "opening_balance", _("An opening balance is set with the start date."))
+    wanted = Direction.DEBIT if filed.kind in _DEBIT_KINDS or filed.slug == "owner_payout" else Direction.CREDIT
+    _refuse_unless(
+        type == wanted, _("An entry under %(category)s must be a %(type)s.") % {"category": category, "type": wanted}
+    )
+    return Draft(
+        property=properties[0],
+        user=user,
+        agent=agent,
+        account=_account(properties[0], account),
+        category=filed,
+        date=date,
+        amount=amount.quantize(CENT) * (1 if type == Direction.CREDIT else -1),
+        description=description.strip(),
+        reason=reason.strip(),
+        expires_at=timezone.now() + PREVIEW_LASTS,
+    )
+
+
+def _account(property: Property, name: str | None) -> Account:
+    accounts = list(property.accounts.filter(kind__in=[*MONEY_ACCOUNTS, AccountKind.PARTNER]).order_by("pk"))
+    found = [each for each in accounts if (fold(each.name) == fold(name) if name else each.kind == AccountKind.MANAGER)]
+    _refuse_unless(len(found) == 1, _("Say which account: %(names)s.") % {"names": ", ".join(a.name for a in accounts)})
+    return found[0]
+
+
+@transaction.atomic
+def submit(wanted: Draft, *, confirmed: bool) -> EntryResult:
+    lock_until_commit(Lock.BOOKS, wanted.property_id)
+    warning = _check_against_the_books(wanted)
+    previews = Draft.objects.filter(status=DraftStatus.PREVIEWED, expires_at__gt=timezone.now())
+    earlier = previews.filter(**{name: getattr(wanted, name) for name in _SAME_ENTRY}).first()
+    draft = earlier or wanted
+    if not earlier:
+        draft.save()
+    elif confirmed and draft.agent and draft.property.workspace.entries_need_approval:
+        _ask_for_approval(draft)
+    elif confirmed:
+        _post(draft, draft.reason, by_agent=bool(draft.agent))
+    return _result(draft, warning, previewed_before=bool(earlier))
+
+
+def _check_against_the_books(draft: Draft) -> str:
+    """Refuses what cannot be posted, and returns a warning about what merely looks like a repeat."""
+    property = Property.objects.get(pk=draft.property_id)
+    _refuse_unless(
+        draft.date <= timezone.localdate(timezone=ZoneInfo(property.time_zone)), _("The date is in the future.")
+    )
+    if property.start_date:
+        _refuse_unless(
+            draft.date >= property.start_date, _("The books start on %(day)s.") % {"day": property.start_date}
+        )
+    is_closed = property.closed_months.filter(month=month_of(draft.date)).exists()
+    _refuse_unless(not is_closed, _("The month %(month)s is closed.") % {"month": month_label(draft.date)})
+
+    near = {"amount": draft.amount, "date__range": (draft.date - SAME_MONEY_WITHIN, draft.date + SAME_MONEY_WITHIN)}
+    posted = property.transactions.filter(status=TransactionStatus.POSTED, **near)
+    waiting = property.drafts.filter(status=DraftStatus.AWAITING_APPROVAL, **near).exclude(pk=draft.pk)
+    similar = sorted([*posted.values_list("date", "description"), *waiting.values_list("date", "description")])
+    for day, description in similar:
+        is_duplicate = (day, wording(description)) == (draft.date, wording(draft.description))
+        _refuse_unless(
+            not is_duplicate,
+            _("It is a duplicate: “%(text)s” of %(day)s has that amount.") % {"text": description, "day": day},
+        )
+    if not similar:
+        return ""
+    return _("It may repeat “%(text)s” of %(day)s, which has the same amount.") % {
+        "text": similar[0][1],
+        "day": similar[0][0],
+    }
+
+
+def _post(draft: Draft, reason: str, *, by_agent: bool) -> None:
+    source = Source.objects.get_or_create(property=draft.property, account=draft.account, kind=SourceKind.PERSON)[0]
+    with editing(source, reason, draft.user, draft.agent) as edit:
+        (entry_id,) = bulk.reserve_ids(Transaction, 1)
+        entry = typed_entry(
+            entry_id,
+            edit.books.chart,
+            source.pk,
+            edit.batch.pk,
+            draft.date,
+            draft.amount,
+            draft.description,
+            draft.category_id,
+        )
+        edit.entries = [*edit.entries, entry._replace(by_agent=by_agent)]
+    draft.status, draft.transaction_id = DraftStatus.POSTED, entry_id
+    draft.save()
+
+
+def _ask_for_approval(draft: Draft) -> None:
+    draft.status = DraftStatus.AWAITING_APPROVAL
+    draft.save()
+    author = f"{draft.user or ''} {draft.agent}".strip()
+    ReviewItem.objects.create(
+        property=draft.property,
+        kind="entry_for_approval",
+        key=str(draft.pk),
+        status=ReviewStatus.OPEN,
+        amount=abs(draft.amount),
+        evidence=evidence(
+            author=author,
+            date=draft.date,
+            description=draft.description,
+            category=draft.category.slug,
+            reason=draft.reason,
+        ),
+    )
+
+
+def approve(draft: Draft, user: User) -> None:
+    """Call with the property's books locked."""
+    _check_against_the_books(draft)
+    _post(draft, _("%(reason)s (approved by %(user)s)") % {"reason": draft.reason, "user": user}, by_agent=False)
+
+
+def void(*, record: Transaction, reason: str, user: User | None) -> None:
+    with editing(record.source, reason, user) as edit:
+        entry = next(entry for entry in edit.entries if entry.id == record.pk)
+        if edit.books.chart.is_closed(entry.date):
+            raise RentalfinError(_("The month %(month)s is closed.") % {"month": month_label(entry.date)})
+        voided = entry._replace(status=TransactionStatus.VOID, edited=True)
+        edit.entries = [voided if other is entry else other for other in edit.entries]
+
+
+def _result(draft: Draft, warning: str, *, previewed_before: bool) -> EntryResult:
+    day, freshness = report_day([draft.property])
+    entry = EntryPreview(
+        property=draft.property.slug,
+        account=draft.account.name,
+        date=draft.date,
+        description=draft.description,
+        amount=abs(draft.amount),
+        currency=draft.property.currency,
+        type=Direction.CREDIT if draft.amount > 0 else Direction.DEBIT,
+        category=draft.category.slug,
+        reason=draft.reason,
+    )
+    sentence = _(
+        "A %(type)s of %(currency)s %(amount)s on %(date)s at %(property)s: “%(description)s”, "
+        "under %(category)s, in the account “%(account)s”."
+    )
+    is_pending, is_posted = draft.status == DraftStatus.PREVIEWED, draft.status == DraftStatus.POSTED
+    return EntryResult(
+        as_of=day,
+        freshness=freshness,
+        status="pending_confirmation" if is_pending else "created" if is_posted else "pending_approval",
+        summary=f"{sentence % dict(entry)} {warning}".strip(),
+        entry=entry,
+        previewed_before=previewed_before,
+        confirm_by=draft.expires_at if is_pending else None,
+        transaction=draft.transaction_id,
+    )
