@@ -50,7 +50,7 @@ def everything_stored():
     tables = [
         model._meta.db_table
         for model in apps.get_models()
-        if model._meta.app_label in ("ledger", "reservations", "review") and model.__name__ != "Batch"
+        if model._meta.app_label in ("ledger", "reservations", "review", "rentalfin") and model.__name__ != "Batch"
     ]
     with connection.cursor() as cursor:
         cursor.execute(" UNION ALL ".join(f"SELECT '{t}', {t}::text FROM {t}" for t in tables) + " ORDER BY 1, 2")

@@ -6,6 +6,7 @@ from typing import Any
 
 from evals.cases import SETS, load_cases
 from evals.scores import Score
+from ledger.text import without_contacts
 from reservations.notes.grammar import read_terms
 from reservations.notes.terms import Booking, InvalidScheduleError, Payment, Terms, schedule_from
 
@@ -50,4 +51,6 @@ def _agree(schedule: list[Payment], labelled: list[list[Any]]) -> bool:
 
 def notes() -> Iterator[Score]:
     for which in SETS:
-        yield from score_notes(f"notes, {which}", load_cases("notes", which), read_terms)
+        yield from score_notes(
+            f"notes, {which}", load_cases("notes", which), lambda note: read_terms(without_contacts(note))
+        )

@@ -1,38 +1,56 @@
+import datetime as dt
+from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
 from django.contrib.auth.models import User
 
-from ledger.models import Membership, Ownership, Partner, Property, Workspace
+from ledger.models import Property, Workspace
+from ledger.people import add_partner, issue_login
+from ledger.scope import Scope
+from rentalfin.api.tokens import create_token
+from rentalfin.desk import entries
 from reservations.notes.asking import Call
 from reservations.notes.calls import log_call
 from tests.scripted import ScriptedPms, command
 
 
+def token_of(user, *, can_write=False, name="test"):
+    workspace = Workspace.objects.get(slug="other" if user.username == "outsider" else "main")
+    return create_token(workspace=workspace, user=user, name=name, days=1, can_write=can_write)[1]
+
+
+def marked(pms, mark):
+    """Fills a property with records that all bear `mark`, so that a leak shows."""
+    pms.details["property"] = f"House {mark}"
+    pms.stay(paid=400, guest_name=f"Guest {mark} <script>alert(1)</script>", observation=f"note {mark}")
+    pms.credit("2026-02-10", 300, f"Repasse reserva CA001 {mark}")
+    pms.debit("2026-02-11", 5, f"Diversos {mark}")
+    return pms
+
+
 @pytest.fixture
 def people(pms):
-    """Workspace `main` holds casa and chale; workspace `other` holds secret. A partner owns casa."""
-    pms.stay(paid=400, guest_name="<script>alert(1)</script>")
-    pms.credit("2026-02-10", 300)
-    pms.debit("2026-02-11", 5, "Diversos")
-    pms.server.properties["chale"] = ScriptedPms("chale")
+    """Workspace `main` holds casa (marked xcasa) and chale (xchale). Workspace `other` holds secret (xsecret)."""
+    marked(pms, "xcasa")
+    pms.server.properties["chale"] = marked(ScriptedPms("chale"), "xchale")
     pms.server.properties["chale"].debit("2026-02-11", 1000)
-    pms.sync()
-    secret = ScriptedPms("secret")
-    secret.stay(guest_name="Secret Guest")
-    secret.debit("2026-02-11", 77, "Secret expense")
-    pms.server.properties = {"secret": secret}
+    command("sync", "--url", pms.server.url)
+    pms.server.properties = {"secret": marked(ScriptedPms("secret"), "xsecret")}
     command("sync", "--url", pms.server.url, "--workspace", "other")
 
-    users = {
-        name: User.objects.create(username=name, is_staff=True)
-        for name in ("accountant", "outsider", "partner", "stranger")
-    }
-    main = Workspace.objects.get(slug="main")
-    Membership.objects.create(workspace=main, user=users["accountant"])
-    Membership.objects.create(workspace=Workspace.objects.get(slug="other"), user=users["outsider"])
-    partner = Partner.objects.create(workspace=main, name="Partner", user=users["partner"])
-    Ownership.objects.create(partner=partner, property=Property.objects.get(slug="casa"))
-    for workspace in Workspace.objects.all():
-        log_call(workspace.pk, "secret-model" if workspace.slug == "other" else "model", Call("note", "declined"))
-    return SimpleNamespace(**users)
+    for username, slug, mark in (("accountant", "casa", "xcasa"), ("outsider", "secret", "xsecret")):
+        workspace = Property.objects.get(slug=slug).workspace
+        issue_login(workspace=workspace, username=username)
+        log_call(workspace.pk, f"model {mark}", Call("note", "declined"))
+        token_of(User.objects.get(username=username), name=f"token {mark}")
+        for confirmed in (False, True):
+            entry = {"date": dt.date(2026, 2, 12), "amount": Decimal(2), "type": "debit", "category": "gas"}
+            draft = entries.draft_entry(
+                Scope(workspace), property=slug, description=mark, reason=mark, agent="MCP", **entry
+            )
+            entries.submit(draft, confirmed=confirmed)
+    for username, slug in (("partner", "casa"), ("neighbour", "chale")):
+        add_partner(property=Property.objects.get(slug=slug), name=f"Partner of x{slug}", username=username)
+    User.objects.create(username="stranger", is_staff=True)
+    return SimpleNamespace(**{user.username: user for user in User.objects.all()})

@@ -1,7 +1,17 @@
+import datetime as dt
+import re
+
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from ledger.errors import RentalfinError
-from tests.scripted import ScriptedPms, command, report
+from ledger.models import Source, Transaction
+from ledger.scope import operator_scope
+from pms_sim.generate import generate_world
+from pms_sim.server import running
+from rentalfin.api.local import read, read_operations
+from tests.scripted import ScriptedPms, command, everything_stored, report
 
 
 @pytest.fixture
@@ -70,7 +80,10 @@ def test_filters(two_currencies, options, net):
         (["balance", "--workspace", "nowhere"], "no workspace “nowhere”"),
         (["balance", "--as-of", "2026-02-30"], "as_of: .*YYYY-MM-DD"),
         (["balance", "--as-of", "0"], "as_of: .*YYYY-MM-DD"),
-        (["balance", "--limit", "3"], "does not take --limit"),
+        (["balance", "--months", "3"], "does not take --months"),
+        (["transactions", "--cursor", "junk"], "not one that this list gave"),
+        (["explain_change", "--period", "September"], "Write a period as"),
+        (["history", "--record", "transaction", "--id", "999999999"], "no such record"),
         (["transactions", "--limit", "501"], "limit: .*500"),
         (["transactions", "--category", "pol"], "no category “pol”.*pool"),
         (["transactions", "--from", "2026-02-01", "--to", "2026-01-01"], "ends before it starts"),
@@ -101,3 +114,115 @@ def test_a_pms_whose_day_is_ahead_of_ours_loses_no_payment(pms):
 def test_reports_work_before_there_is_any_workspace(name):
     assert report(name)["freshness"] == {"last_sync": None, "warnings": []}
     assert command("report", name)
+
+
+def test_a_cursor_is_not_shifted_by_new_rows(two_currencies, pms):
+    first = report("transactions", "--property", "casa", "--limit", 2)
+    pms.debit("2026-03-01", 1)
+    pms.sync()
+    rest = report("transactions", "--property", "casa", "--cursor", first["next_cursor"])
+    assert ([row["amount"] for row in rest["transactions"]], rest["next_cursor"]) == (["20.50", "300.00"], None)
+
+
+@pytest.mark.parametrize(
+    ("search", "found"), [("GAS", 1), ("ga\u0301s bold", 1), ("pagamento cloro", 0), ("%", 0), ("", 4)]
+)
+def test_search_ignores_accents_and_case(two_currencies, search, found):
+    assert report("transactions", "--property", "casa", "--search", search)["total_records"] == found
+
+
+def test_receivables_by_due_date_sum_to_what_is_projected(pms):
+    pms.stay(paid=500, observation="20% na reserva, 30% em 20/02, resto no check-in")
+    pms.stay("CA002", "2026-05-01", "2026-05-08", 2000, 100, guest_name="Otto Brandt")
+    pms.credit("2026-02-10", 250)
+    pms.sync()
+    answer = report("receivables", "--as-of", "2026-03-01")
+    assert [(r["code"], r["due_date"], r["amount"], r["held"], r["state"]) for r in answer["receivables"]] == [
+        ("CA002", "2026-02-01", "1000.00", "100.00", "overdue"),
+        ("CA001", "2026-02-20", "250.00", "250.00", "with_manager"),
+        ("CA001", "2026-04-10", "500.00", "0.00", "upcoming"),
+        ("CA002", None, "1000.00", "0.00", "no_date"),
+    ]
+    balance = report("balance", "--limit", 1)
+    assert answer["net_sum_all_records"] == balance["by_stay"]["net_sum_all_records"] == "2750.00"
+    assert (balance["projected"], balance["by_stay"]["truncated"]) == ("3000.00", True)
+    assert report("receivables", "--from", "2026-02-15", "--to", "2026-04-30")["net_sum_all_records"] == "750.00"
+    assert "with_manager" in command("report", "receivables")
+
+
+def test_explain_change_splits_the_difference_and_names_its_transactions(pms):
+    pms.debit("2026-01-05", 100, "Conta de luz")
+    pms.debit("2026-01-06", 70, "Cloro")
+    corrected = pms.debit("2026-02-05", 9000, "Conta de luz")
+    pms.debit("2026-02-06", 15, "Conta de luz anexo")
+    pms.debit("2026-02-07", 5000, "Pagamento solicitado")
+    pms.sync()
+    corrected["value"] = 400
+    pms.sync()
+    answer = report("explain_change", "--period", "2026-02", "--limit", 1)
+    (change,) = answer["changes"]
+    assert (answer["against"]["first_day"], change["period_total"], change["change"]) == (
+        "2026-01-01",
+        "415.00",
+        "245.00",
+    )
+    assert [(row["category"], row["change"]) for row in change["categories"]] == [
+        ("electricity", "315.00"),
+        ("pool", "-70.00"),
+    ]
+    power = change["categories"][0]["period"]
+    assert ([row["amount"] for row in power["transactions"]], power["total_records"], power["truncated"]) == (
+        ["400.00"],
+        2,
+        True,
+    )
+
+    partial = report(
+        "explain_change", "--period", "2026-02-01..2026-02-28", "--against", "2025", "--as-of", "2026-02-05"
+    )
+    assert (partial["period"]["unfinished"], partial["changes"][0]["change"]) == (True, "400.00")
+    assert "315.00" in command("report", "explain_change", "--period", "2026-02")
+
+
+def test_every_answer_says_when_the_last_sync_failed_and_never_where_the_pms_hides(pms):
+    pms.debit("2026-01-05", 100)
+    pms.sync()
+    Source.objects.update(address=f"{pms.server.url}/hidden-key")
+    with pytest.raises(RentalfinError):
+        command("sync")
+    arguments = {"history": ["--record", "transaction", "--id", Transaction.objects.get().pk]}
+    for name in read_operations().keys() - {"whoami"}:
+        answer = report(name, *arguments.get(name, []))
+        assert "casa: the last sync failed" in answer["freshness"]["warnings"][0]
+        assert "hidden-key" not in str(answer)
+        assert "the last sync failed" in command("report", name, *arguments.get(name, []))
+    (status,) = report("sync_status")["connections"]
+    assert (status["status"], status["synced_as_of"]) == ("failed", "2026-03-01")
+
+
+def test_query_counts_do_not_grow_with_rows(db):
+    counts = []
+    for slug, properties, years in (("small", 1, 1), ("large", 3, 3)):
+        world = generate_world(
+            seed=2, properties=properties, start=dt.date(2026 - years, 9, 1), today=dt.date(2026, 11, 1)
+        )
+        with running(world) as server:
+            command("sync", "--url", server.url, "--workspace", slug)
+        scope = operator_scope(slug)
+        arguments = {"history": {"record": "transaction", "id": scope.of(Transaction).first().pk}}
+        counts.append({})
+        for name, operation in read_operations().items():
+            with CaptureQueriesContext(connection) as queries:
+                read(operation.path, scope, arguments.get(name, {}))
+            counts[-1][name] = len(queries)
+    assert counts[0] == counts[1]
+
+
+def test_guests_contact_details_are_never_stored(pms):
+    note = "R$ 1.250,00 total: 50% em 2026-02-10 e 50% em 10.03.2026. zap +55 (71) 99999-8888, CPF 123.456.789-09"
+    pms.stay(guest_name="Márcia Prado marcia@example.com", observation=note)
+    pms.stay("CA002", net=0, net_value="?", observation="call 555-123-4567 or 612 345 678", phone="71988887777")
+    pms.sync()
+    stored = str(everything_stored())
+    assert not re.search(r"example\.com|-8888|789-09|123-4567|345 678|71988887777", stored)
+    assert "R$ 1.250,00 total: 50% em 2026-02-10 e 50% em 10.03.2026. zap [contact], CPF [contact]" in stored

@@ -1,0 +1,116 @@
+"""Every route in the URL configuration, as each kind of visitor. A new route is covered by itself."""
+
+import itertools
+import re
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.urls import get_resolver
+
+from ledger.models import Batch, Property, Transaction
+from ledger.models.base import Scoped
+from ledger.scope import user_scope
+from rentalfin.api.local import read_operations
+from rentalfin.desk.admin import site
+from tests.rentalfin.conftest import token_of
+from tests.scripted import everything_stored
+
+PLACEHOLDER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>[^)]*\)|\(\[\^/\]\+\)")
+SCREENS = {f"admin/{model._meta.app_label}/{model._meta.model_name}/": model for model in site._registry}
+MAY_SEE = {
+    "nobody": set(),
+    "stranger": set(),
+    "partner": {"xcasa"},
+    "neighbour": {"xchale"},
+    "outsider": {"xsecret"},
+}
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern).strip("^$")
+        yield from routes(pattern.url_patterns, route) if hasattr(pattern, "url_patterns") else [route]
+
+
+def records_of_main(model):
+    path = f"{model.property_path}__workspace".removeprefix("pk__") if model.property_path else model.workspace_path
+    records = model.objects.filter(**{f"{path}__slug": "main"}).order_by("pk")
+    return {
+        records.first().pk,
+        records.last().pk,
+        *(records.filter(kind="agent_entry").values_list("pk", flat=True) if hasattr(model, "evidence") else ()),
+    }
+
+
+def addresses(route):
+    """The route filled in with the ids of `main`'s records, and with each word that it takes."""
+    model = next((model for prefix, model in SCREENS.items() if route.startswith(prefix)), Transaction)
+    words = {"choice": ["void", "keep", "approve", "revoke"], "app_label": ["ledger"], "url": ["nowhere"]}
+    pieces = PLACEHOLDER.split(route)
+    texts, names = pieces[::3], [a or b for a, b in zip(pieces[1::3], pieces[2::3], strict=True)]
+    for values in itertools.product(*(words.get(name) or records_of_main(model) for name in names)):
+        yield "/" + "".join(text + str(value) for text, value in zip(texts, [*values, ""], strict=True))
+
+
+def queries(address):
+    yield {}
+    for slug in ("casa", "chale"):
+        yield {"property": slug}
+    if address == "/api/v1/history":
+        for record, name in (
+            ("transaction", "ledger.Transaction"),
+            ("reservation", "reservations.Reservation"),
+            ("review_item", "review.ReviewItem"),
+        ):
+            yield from ({"record": record, "id": pk} for pk in records_of_main(apps.get_model(name)))
+    elif address.startswith("/api/"):
+        yield from ({"search": "x"}, {"category": "nothing"}, {"as_of": "2026-02-28"})
+    elif not re.search(r"/\d+/", address):
+        pk = Property.objects.get(slug="casa").pk
+        yield from ({"q": "x", "s": "x", "extended": 1}, {"search": "x"}, {"of": "casa"}, {"property__id__exact": pk})
+        yield {"term": "x", "app_label": "ledger", "model_name": "transaction", "field_name": "property"}
+
+
+ENTRY = {"date": "2026-02-01", "description": "d", "amount": "1", "type": "debit", "category": "gas", "reason": "r"}
+
+
+@pytest.mark.parametrize("visitor", [*MAY_SEE, "partner's token", "outsider's token"])
+def test_nothing_leaks_and_nothing_is_written(people, visitor, settings):
+    settings.API_CALLS_PER_MINUTE = 10**6
+    name, _, by_token = visitor.partition("'s ")
+    user = getattr(people, name, None)
+    client = Client(
+        headers={"Authorization": f"Bearer {token_of(user, can_write=name == 'outsider')}"} if by_token else {}
+    )
+    if user and not by_token:
+        client.force_login(user)
+    stored, batches = everything_stored(), Batch.objects.count()
+
+    every_route = [route for route in routes(get_resolver().url_patterns) if "logout" not in route]
+    assert {f"api/v1{operation.path}" for operation in read_operations().values()} < set(every_route)
+    seen = set()
+    for address in sorted({address for route in every_route for address in addresses(route)}):
+        responses = [client.get(address, query) for query in queries(address)]
+        responses.append(client.post(address, {"post": "yes", "action": "delete_selected", "_selected_action": 1}))
+        if address.startswith("/api/"):
+            for slug, _twice in itertools.product(("casa", "chale"), range(2)):
+                responses.append(
+                    client.post(address, ENTRY | {"property": slug, "confirmed": True}, "application/json")
+                )
+        for response in responses:
+            assert response.status_code < 500, address
+            seen.update(marks := set(re.findall("xcasa|xchale|xsecret", response.text)))
+            assert marks <= MAY_SEE[name], address
+            if address.startswith("/api/") and response.status_code >= 400:
+                assert response.json().keys() == {"code", "detail"}, address
+    assert seen == MAY_SEE[name]
+    assert (everything_stored(), Batch.objects.count()) == (stored, batches)
+
+
+def test_the_scope_of_every_model_holds_only_its_own(people):
+    for model in (model for model in apps.get_models() if issubclass(model, Scoped)):
+        ours, theirs = (set(user_scope(user).of(model)) for user in (people.accountant, people.outsider))
+        assert ours.isdisjoint(theirs)
+        assert len(ours) + len(theirs) == model.objects.count()
+        assert set(user_scope(people.partner).of(model)).isdisjoint(user_scope(people.neighbour).of(model))
