@@ -118,7 +118,7 @@ def main() -> None:
     for name in small:
         table.add_row(name, f"{small[name]:.0f}", f"{large[name]:.0f}")
     Console(width=120).print(table)
-    limits = {"tools/list": MAX_FIRST_LIST_MS, "one property": MAX_TOOL_CALL_MS}
+    limits = {"tools/list": MAX_FIRST_LIST_MS, "one property": MAX_TOOL_CALL_MS, "all": MAX_TOOL_CALL_MS}
     missed = [
         name
         for name in small
