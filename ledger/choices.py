@@ -14,6 +14,7 @@ class AccountKind(TextChoices):
 
 
 MONEY_ACCOUNTS = (AccountKind.MANAGER, AccountKind.BANK, AccountKind.CASH)
+ENTRY_ACCOUNTS = (*MONEY_ACCOUNTS, AccountKind.PARTNER)  # where money can be entered by hand
 
 
 class CategoryKind(TextChoices):

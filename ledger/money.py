@@ -4,6 +4,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 CENT = Decimal("0.01")
+MAX_AMOUNT = Decimal(10**9)
 ZERO = Decimal("0.00")
 
 

@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from ledger import bulk
-from ledger.choices import MONEY_ACCOUNTS, AccountKind, CategoryKind, Direction, SourceKind, TransactionStatus
+from ledger.choices import ENTRY_ACCOUNTS, AccountKind, CategoryKind, Direction, SourceKind, TransactionStatus
 from ledger.doubts import evidence
 from ledger.entries import typed_entry
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit
 from ledger.models import Account, Property, Source, Transaction
-from ledger.money import CENT
+from ledger.money import CENT, MAX_AMOUNT
 from ledger.months import month_label, month_of
 from ledger.scope import NotFoundError, Scope
 from ledger.text import fold, wording
@@ -30,7 +30,6 @@ from rentalfin.sync.edits import editing
 from review.models import Draft, DraftStatus, ReviewItem, ReviewStatus
 
 PREVIEW_LASTS = dt.timedelta(minutes=10)
-MAX_AMOUNT = Decimal(10**9)
 
 _SAME_ENTRY = (
     "property_id",
@@ -121,7 +120,7 @@ def draft_entry(
 
 
 def _account(property: Property, name: str | None) -> Account:
-    accounts = list(property.accounts.filter(kind__in=[*MONEY_ACCOUNTS, AccountKind.PARTNER]).order_by("pk"))
+    accounts = list(property.accounts.filter(kind__in=ENTRY_ACCOUNTS).order_by("pk"))
     found = [each for each in accounts if (fold(each.name) == fold(name) if name else each.kind == AccountKind.MANAGER)]
     _refuse_unless(len(found) == 1, _("Say which account: %(names)s.") % {"names": ", ".join(a.name for a in accounts)})
     return found[0]
@@ -221,11 +220,7 @@ def approve(draft: Draft, user: User) -> None:
 
 def void(*, record: Transaction, reason: str, user: User | None) -> None:
     with editing(record.source, reason, user) as edit:
-        entry = next(entry for entry in edit.entries if entry.id == record.pk)
-        if edit.books.chart.is_closed(entry.date):
-            raise RentalfinError(_("The month %(month)s is closed.") % {"month": month_label(entry.date)})
-        voided = entry._replace(status=TransactionStatus.VOID, edited=True)
-        edit.entries = [voided if other is entry else other for other in edit.entries]
+        edit.revise(edit.entry(record.pk), status=TransactionStatus.VOID, edited=True)
 
 
 def _result(draft: Draft, warning: str, *, previewed_before: bool) -> EntryResult:

@@ -17,7 +17,6 @@ from ledger.choices import Confidence, Direction, TransactionStatus
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit
 from ledger.models import Category, Rule, Source, Transaction
-from ledger.months import month_label
 from ledger.scope import NotFoundError, Scope
 from ledger.store import load_categories
 from rentalfin.reports import rules
@@ -38,15 +37,12 @@ def categorize(*, record: Transaction, category: Category, reason: str, user: Us
     if record.property.workspace_id != category.workspace_id:
         raise RentalfinError(_("That category belongs to another workspace."))
     with editing(record.source, reason, user) as edit:
-        entry = next(entry for entry in edit.entries if entry.id == record.pk)
+        entry = edit.entry(record.pk)
         if entry.status != TransactionStatus.POSTED:
             raise RentalfinError(_("Transaction %(id)s is not posted.") % {"id": entry.id})
-        if edit.books.chart.is_closed(entry.date):
-            raise RentalfinError(_("The month %(month)s is closed.") % {"month": month_label(entry.date)})
-        decided = entry._replace(
-            category_id=category.pk, rule_id=None, confidence=Confidence.HIGH, categorized_by_person=True
+        edit.revise(
+            entry, category_id=category.pk, rule_id=None, confidence=Confidence.HIGH, categorized_by_person=True
         )
-        edit.entries = [decided if other is entry else other for other in edit.entries]
 
     if not (phrases := lesson(entry.source_description)):
         return None

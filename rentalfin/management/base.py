@@ -5,6 +5,9 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.utils.translation import gettext as _
 
+from ledger.errors import RentalfinError
+from ledger.models import Workspace
+from ledger.scope import operator_scope
 from rentalfin.ops.database import prepare_database
 
 
@@ -28,6 +31,12 @@ class BooksCommand(BaseCommand):
 
 def add_workspace_option(parser: ArgumentParser) -> None:
     parser.add_argument("--workspace", help=_("Act in this workspace instead of the default one."))
+
+
+def existing_workspace(slug: str | None) -> Workspace:
+    if not (workspace := operator_scope(slug).workspace):
+        raise RentalfinError(_("There is no workspace yet. Run `sync --url URL` or `demo` first."))
+    return workspace
 
 
 def day(text: str) -> dt.date:

@@ -4,7 +4,7 @@ import datetime as dt
 
 from pydantic import BaseModel, Field
 
-from ledger.choices import MONEY_ACCOUNTS, AccountKind, BatchStatus, CategoryKind
+from ledger.choices import ENTRY_ACCOUNTS, BatchStatus, CategoryKind
 from ledger.models import Account, Category, Property
 from rentalfin.reports.base import Report, consistent
 from rentalfin.reports.freshness import latest_syncs, report_day
@@ -44,7 +44,7 @@ def list_properties(properties: list[Property]) -> Properties:
         )
         for p in properties
     }
-    accounts = Account.objects.filter(property__in=properties, kind__in=[*MONEY_ACCOUNTS, AccountKind.PARTNER])
+    accounts = Account.objects.filter(property__in=properties, kind__in=ENTRY_ACCOUNTS)
     for property_id, name in accounts.order_by("pk").values_list("property", "name"):
         lines[property_id].accounts.append(name)
     categories = Category.objects.filter(workspace__in={p.workspace_id for p in properties}).order_by("slug")

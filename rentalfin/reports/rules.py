@@ -1,5 +1,6 @@
 """What a category rule would change, and the rules that people's decisions suggest."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -79,9 +80,9 @@ def changed_by(rule: RuleRow, categorizer: Categorizer, filed: list[Filed]) -> I
 def preview(workspace_id: int, rule: RuleRow, filed: list[Filed]) -> Preview:
     categories = load_categories(workspace_id)
     slugs = {category.id: category.slug for category in categories}
-    counts: dict[tuple[str, int], int] = {}
+    counts: Counter[tuple[str, int]] = Counter()
     for row in changed_by(rule, load_categorizer(workspace_id, categories, rule), filed):
-        counts[row[:2]] = counts.get(row[:2], 0) + row.transactions
+        counts[row[:2]] += row.transactions
     commonest = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:MAX_EXAMPLES]
     return Preview(
         phrases=rule.phrases,

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from ledger.choices import BatchKind, BatchStatus
 from ledger.entries import Entry
+from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit
 from ledger.models import Batch, Property, Source
+from ledger.months import month_label
 from rentalfin.reports.freshness import report_day
 from rentalfin.sync.books import Books, apply, load_books
 from rentalfin.sync.plan import count_changes, plan_changes
@@ -22,6 +26,14 @@ class Edit:
     books: Books
     batch: Batch
     entries: list[Entry]  # as they should be
+
+    def entry(self, entry_id: int) -> Entry:
+        return next(entry for entry in self.entries if entry.id == entry_id)
+
+    def revise(self, entry: Entry, **changes: Any) -> None:
+        if self.books.chart.is_closed(entry.date):
+            raise RentalfinError(_("The month %(month)s is closed.") % {"month": month_label(entry.date)})
+        self.entries = [entry._replace(**changes) if other is entry else other for other in self.entries]
 
 
 @contextmanager

@@ -11,12 +11,11 @@ from reservations.notes.clauses import BARE, Clauses, NotUnderstoodError, find_c
 from reservations.notes.lexicon import IN_PARTS, PREPOSITIONS, Kind, Token
 from reservations.notes.series import spell_out
 from reservations.notes.slots import ENTRY, LAST, Slot, Time, cut_into_slots
-from reservations.notes.terms import ANY_REST, AT_ARRIVAL, AT_BOOKING, NOT_AGREED, REST, Amount, Due, Part, Terms
+from reservations.notes.terms import ANY_REST, AT_ARRIVAL, AT_BOOKING, NOT_AGREED, REST, WHOLE, Amount, Due, Part, Terms
 from reservations.notes.tokens import AMOUNTS, PAYING, STRANGE, tokenize
 
 MAX_NOTE_LENGTH = 2000
 _PAID = ("pago", "paid", "abon", "took", "receb", "recib", "received", "depositou", "transferiu")
-_WHOLE = Amount("share", Fraction(1))
 
 
 @lru_cache(maxsize=8192)
@@ -37,7 +36,7 @@ def parse(note: str) -> Terms:
     _supply_implied_amounts(slots)
     _check_the_rest(slots)
     parts = _dated(spell_out(slots))
-    if len(parts) == 1 and parts[0].amount != _WHOLE:
+    if len(parts) == 1 and parts[0].amount != WHOLE:
         parts = _after_a_lone_part(parts[0], slots[0], clauses)
     _check_against_asides(parts, slots, clauses)
     return Terms(tuple(parts), total)
@@ -101,10 +100,10 @@ def _supply_the_whole(slot: Slot) -> None:
     if not slot.amounts:
         only_says_when = paying and slot.times and not slot.has(Kind.DOWN, *STRANGE)
         require((slot.is_whole or only_says_when) and not slot.ordinal, "no amount")
-        slot.amounts = [_WHOLE]
+        slot.amounts = [WHOLE]
     elif slot.is_whole and not slot.has(Kind.DOWN) and slot.amounts[0].kind == "sum":
-        slot.amounts.insert(0, _WHOLE)
-    if slot.amounts[0] == _WHOLE:
+        slot.amounts.insert(0, WHOLE)
+    if slot.amounts[0] == WHOLE:
         is_bare = slot.has(Kind.DOWN) or (slot.has(Kind.WHOLE, Kind.BOOKING_NOUN) and not slot.has(*STRANGE))
         is_weak = slot.has(Kind.EVERYTHING) and slot.has(Kind.OCCASION, *STRANGE)  # "tudo pronto 2 dias antes"
         require(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from reservations.notes.lexicon import Kind, Token
-from reservations.notes.terms import Amount, Due, InvalidScheduleError, Part
+from reservations.notes.terms import WHOLE, Amount, Due, InvalidScheduleError, Part
 from reservations.notes.tokens import kinds, tokenize
 
 _OTHER_MONEY = {Kind.EXTRA, Kind.DISCOUNT, Kind.POLICY, Kind.NEGATION}
@@ -19,7 +19,7 @@ def check_figures(parts: Sequence[Part], note: str) -> None:
     # With no figure at all ("um quartinho"), the words are the model's to read.
     for part in parts if shares or sums or numbers else ():
         multiples = {part.amount._replace(value=part.amount.value * count) for count in range(1, len(parts) + 1)}
-        if part.amount.kind != "rest" and part.amount != Amount("share", Fraction(1)) and not multiples & written:
+        if part.amount.kind != "rest" and part.amount != WHOLE and not multiples & written:
             raise InvalidScheduleError("an amount is not one that the note gives")
     if len(parts) == 1 and (shares - {1} or Kind.REST in kinds(tokens)) and not kinds(tokens) & _OTHER_MONEY:
         raise InvalidScheduleError("the note speaks of a part of the price, so there is more than one installment")

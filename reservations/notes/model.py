@@ -16,7 +16,17 @@ from pydantic import BaseModel, Field, ValidationError
 from ledger.text import fold, without_contacts
 from reservations.names import name_parts
 from reservations.notes.grounding import check_figures
-from reservations.notes.terms import REST, Amount, Due, InvalidScheduleError, Part, Terms, duration
+from reservations.notes.terms import (
+    AT_BOOKING,
+    NOT_AGREED,
+    REST,
+    Amount,
+    Due,
+    InvalidScheduleError,
+    Part,
+    Terms,
+    duration,
+)
 
 PROMPT = """\
 You read the payment note that a manager wrote on a vacation rental booking, in Portuguese, English or Spanish, \
@@ -106,7 +116,7 @@ def _part(said: Installment, note: str) -> Part:
 
     days, months = (length * (-1 if said.direction == "before" else 1) for length in duration(said.count, said.unit))
     if said.due == "not_agreed":
-        due = Due("open")
+        due = NOT_AGREED
     elif said.due == "date":
         if said.year and not re.search(rf"(?<!\d){said.year}(?!\d)|\d[/.-]\w+[/.-]{said.year % 100:02d}(?!\d)", note):
             raise InvalidScheduleError(f"the note does not give the year {said.year}")
@@ -115,6 +125,6 @@ def _part(said: Installment, note: str) -> Part:
         due = Due(said.due, days, months)
 
     is_quoted = bool(fold(said.quote)) and fold(said.quote) in fold(note)
-    if not is_quoted and due not in (Due("booking"), Due("open")):
+    if not is_quoted and due not in (AT_BOOKING, NOT_AGREED):
         raise InvalidScheduleError("a due date needs, as its quote, the note's exact words that give it")
     return Part(amount, due, due_is_stated=is_quoted)

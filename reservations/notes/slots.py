@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from reservations.notes.clauses import require
 from reservations.notes.lexicon import Kind, Token
-from reservations.notes.terms import MAX_INSTALLMENTS, REST, Amount, Due
+from reservations.notes.terms import MAX_INSTALLMENTS, REST, WHOLE, Amount, Due
 from reservations.notes.times import Later
 from reservations.notes.tokens import TIMES, kinds
 
@@ -148,7 +148,7 @@ def _continues(slot: Slot, clause: Slot) -> bool:
             return False
         return REST not in clause.amounts or not (slot.is_down or slot.ordinal)
     if slot.is_whole and clause.is_whole and not (clause.amounts or clause.is_series):  # "à vista, já quitado"
-        return not (slot.times and clause.times) and slot.amounts in ([], [Amount("share", Fraction(1))])
+        return not (slot.times and clause.times) and slot.amounts in ([], [WHOLE])
     if clause.count and not clause.amounts:
         return not slot.times and not slot.count and (slot.amounts == [REST] or slot.is_whole)
     if clause.says_how_much:  # "o restante, 70%, no check-in"

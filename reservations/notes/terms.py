@@ -67,6 +67,7 @@ class Payment(NamedTuple):
     due: dt.date | None
 
 
+WHOLE = Amount("share", Fraction(1))
 REST = Amount("rest")
 ANY_REST = Amount("rest", Fraction(1))  # what a lone down payment leaves, which may be nothing
 AT_BOOKING, AT_ARRIVAL, NOT_AGREED = Due("booking"), Due("arrival"), Due("open")

@@ -3,8 +3,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ledger.errors import RentalfinError
-from ledger.scope import operator_scope
 from rentalfin.management import base
 
 
@@ -16,8 +14,7 @@ class Command(base.BooksCommand):
         base.add_workspace_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not (workspace := operator_scope(options["workspace"]).workspace):
-            raise RentalfinError(_("There is no workspace yet. Run `sync --url URL` or `demo` first."))
+        workspace = base.existing_workspace(options["workspace"])
         workspace.entries_need_approval = options["state"] == "on"
         workspace.save()
         waits = _("Agents' entries now wait for approval.")

@@ -3,9 +3,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ledger.errors import RentalfinError
 from ledger.people import issue_login
-from ledger.scope import operator_scope
 from rentalfin.management import base
 
 
@@ -17,9 +15,7 @@ class Command(base.BooksCommand):
         base.add_workspace_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        workspace = operator_scope(options["workspace"]).workspace
-        if workspace is None:
-            raise RentalfinError(_("There is no workspace yet. Run `sync --url URL` or `demo` first."))
+        workspace = base.existing_workspace(options["workspace"])
         name = options["name"]
         password = issue_login(workspace=workspace, username=name)
         message = _("Workspace: %(workspace)s\nLogin:     %(name)s\nPassword:  %(password)s")

@@ -8,11 +8,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from ledger.money import CENT, to_cents
+from ledger.money import CENT, MAX_AMOUNT, to_cents
 
 MAX_TEXT = 10_000
 MAX_ID = 200
-MAX_AMOUNT = Decimal(10**9)
 MAX_RAW = 20_000
 YEARS = range(1970, 2200)
 
