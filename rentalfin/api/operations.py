@@ -78,8 +78,7 @@ def get_transactions(request: Any, query: Query[queries.TransactionQuery]) -> tr
         _properties(request, query.property),
         query.as_of,
         query.window(),
-        first_day=query.first_day,
-        last_day=query.last_day,
+        **query.period(),
         direction=query.type,
         category=query.category,
         search=query.search,
@@ -119,8 +118,7 @@ def get_reservations(request: Any, query: Query[queries.ReservationQuery]) -> st
         _properties(request, query.property),
         query.as_of,
         query.window(),
-        first_day=query.first_day,
-        last_day=query.last_day,
+        **query.period(),
         status=query.status,
         search=query.search,
     )
@@ -133,9 +131,7 @@ def get_receivables(request: Any, query: Query[queries.Between]) -> receivables.
     It is already inside the projected balance. Never add up a page: use `net_sum_all_records`.
     """
     properties = _properties(request, query.property)
-    return receivables.receivables(
-        properties, query.as_of, query.window(), first_day=query.first_day, last_day=query.last_day
-    )
+    return receivables.receivables(properties, query.as_of, query.window(), **query.period())
 
 
 @operation("review", tool="get_review_queue")

@@ -5,11 +5,13 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated, Any
 
+from django.utils.translation import gettext as _
 from ninja import Field, Schema
 from pydantic import BeforeValidator, ConfigDict, StrictBool, WithJsonSchema
 from pydantic_core import PydanticCustomError
 
 from ledger.choices import Direction
+from ledger.errors import RentalfinError
 from rentalfin.reports.change import Side
 from rentalfin.reports.history import RecordKind
 from rentalfin.reports.paging import MAX_LIMIT, Window
@@ -55,6 +57,11 @@ class BalanceQuery(Paging, AsOf):
 class Between(Paging, AsOf):
     first_day: Day | None = Field(None, alias="from", description="The first day to include.")
     last_day: Day | None = Field(None, alias="to", description="The last day to include.")
+
+    def period(self) -> dict[str, Any]:
+        if self.first_day and self.last_day and self.last_day < self.first_day:
+            raise RentalfinError(_("The period ends before it starts."))
+        return {"first_day": self.first_day, "last_day": self.last_day}
 
 
 class TransactionQuery(Between):

@@ -44,8 +44,6 @@ def transactions(
     search: str | None = None,
 ) -> Transactions:
     day, freshness = report_day(properties, as_of)
-    if first_day and last_day and last_day < first_day:
-        raise RentalfinError(_("The period ends before it starts."))
     matching = Transaction.objects.filter(
         property__in=properties,
         status=TransactionStatus.POSTED,

@@ -87,6 +87,8 @@ def test_filters(two_currencies, options, net):
         (["transactions", "--limit", "501"], "limit: .*500"),
         (["transactions", "--category", "pol"], "no category “pol”.*pool"),
         (["transactions", "--from", "2026-02-01", "--to", "2026-01-01"], "ends before it starts"),
+        (["reservations", "--from", "2026-02-01", "--to", "2026-01-01"], "ends before it starts"),
+        (["receivables", "--from", "2026-02-01", "--to", "2026-01-01"], "ends before it starts"),
     ],
 )
 def test_a_mistake_is_an_error_and_never_an_empty_result(two_currencies, arguments, message):
