@@ -2,6 +2,8 @@
 
 from datetime import date
 
+YEARS = range(1970, 2200)  # of any date that comes from outside
+
 
 def month_of(day: date) -> date:
     return day.replace(day=1)

@@ -12,6 +12,7 @@ from pydantic_core import PydanticCustomError
 
 from ledger.choices import Direction
 from ledger.errors import RentalfinError
+from ledger.months import YEARS
 from rentalfin.reports.change import Side
 from rentalfin.reports.history import RecordKind
 from rentalfin.reports.paging import MAX_LIMIT, Window
@@ -21,7 +22,7 @@ from reservations.choices import StayStatus
 def _written_as_date(value: Any) -> dt.date:
     """Left alone, pydantic would read a bare number as seconds since 1970."""
     with suppress(ValueError):
-        if 1970 <= (day := dt.date.fromisoformat(str(value))).year < 2200:
+        if (day := dt.date.fromisoformat(str(value))).year in YEARS:
             return day
     raise PydanticCustomError("date", "Input should be a real date from 1970 to 2199, written YYYY-MM-DD")
 

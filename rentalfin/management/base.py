@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from ledger.errors import RentalfinError
 from ledger.models import Workspace
+from ledger.months import YEARS
 from ledger.scope import operator_scope
 from rentalfin.ops.database import prepare_database
 
@@ -44,7 +45,7 @@ def day(text: str) -> dt.date:
         parsed = dt.date.fromisoformat(text)
     except ValueError:
         parsed = None
-    if not parsed or not 1970 <= parsed.year < 2200:
+    if not parsed or parsed.year not in YEARS:
         raise ArgumentTypeError(_("“%(text)s” is not a date written YYYY-MM-DD") % {"text": text})
     return parsed
 

@@ -14,7 +14,7 @@ from ledger.choices import AccountKind
 from ledger.errors import RentalfinError
 from ledger.models import Property
 from ledger.money import ZERO
-from ledger.months import add_months, month_label
+from ledger.months import YEARS, add_months, month_label
 from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.transactions import category_slugs
@@ -159,7 +159,7 @@ def _span(text: str) -> _Span:
             span = _Span(dt.date.fromisoformat(first), dt.date.fromisoformat(last))
     except ValueError:
         span = None
-    if not span or not dt.date(1970, 1, 1) <= span.first <= span.last < dt.date(2200, 1, 1):
+    if not span or span.last < span.first or any(day.year not in YEARS for day in span):
         raise RentalfinError(_("Write a period as 2026-09, 2026 or 2026-09-01..2026-09-15."))
     return span
 

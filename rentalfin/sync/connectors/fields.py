@@ -9,11 +9,11 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from ledger.money import CENT, MAX_AMOUNT, to_cents
+from ledger.months import YEARS
 
 MAX_TEXT = 10_000
 MAX_ID = 200
 MAX_RAW = 20_000
-YEARS = range(1970, 2200)
 
 _FLOAT_NOISE = Decimal("0.000001")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:[T ].*)?")
