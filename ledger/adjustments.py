@@ -3,8 +3,7 @@
 from collections import defaultdict
 from decimal import Decimal
 
-from django.db import connection
-
+from ledger.bulk import fetch
 from ledger.choices import TransactionStatus
 from ledger.entries import Adjusted, Entry
 from ledger.money import ZERO
@@ -17,9 +16,7 @@ _ADJUSTED = """
 
 
 def load_adjusted(property_id: int) -> dict[int, Adjusted]:
-    with connection.cursor() as cursor:
-        cursor.execute(_ADJUSTED, [property_id])
-        return {origin: Adjusted(amount, by_person) for origin, amount, by_person in cursor.fetchall()}
+    return {origin: Adjusted(amount, by_person) for origin, amount, by_person in fetch(_ADJUSTED, [property_id])}
 
 
 def _by_category(entry: Entry) -> dict[int, Decimal]:

@@ -1,24 +1,31 @@
 """Set-based reads and writes of rows, with their history. No query is made per row."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from django.db import connection, models
 
 from ledger.models import Batch
+from ledger.models.base import tracked_fields
+from ledger.models.lookups import id_array as id_array
 from ledger.rows import NEW, Changes, Row
 
 Model = type[models.Model]
 
 
+def fetch(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        rows: list[Any] = cursor.fetchall()
+    return rows
+
+
 def load(model: Model, row_type: type[Row], where: str, *params: Any) -> list[Row]:
     """In id order. Plain SQL, because a sync of many small properties would spend its time building queries."""
     maker: Any = row_type
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {_quoted(maker._fields)} FROM {model._meta.db_table} WHERE {where} ORDER BY id", params)
-        rows = cursor.fetchall()
+    rows = fetch(f"SELECT {_quoted(maker._fields)} FROM {model._meta.db_table} WHERE {where} ORDER BY id", params)
     return list(map(maker._make, _converted(rows, _json_columns(model, maker._fields), json.loads)))
 
 
@@ -37,15 +44,11 @@ def _json_columns(model: Model, columns: tuple[str, ...]) -> list[int]:
 def reserve_ids(model: Model, count: int) -> list[int]:
     if not count:
         return []
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """
-            WITH sequence AS MATERIALIZED (SELECT pg_get_serial_sequence(%s, 'id')::regclass AS name)
-            SELECT nextval(name) FROM sequence, generate_series(1, %s)
-            """,
-            [model._meta.db_table, count],
-        )
-        return [reserved for (reserved,) in cursor.fetchall()]
+    sql = """
+        WITH sequence AS MATERIALIZED (SELECT pg_get_serial_sequence(%s, 'id')::regclass AS name)
+        SELECT nextval(name) FROM sequence, generate_series(1, %s)
+    """
+    return [reserved for (reserved,) in fetch(sql, [model._meta.db_table, count])]
 
 
 def copy_into(model: Model, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -55,9 +58,8 @@ def copy_into(model: Model, columns: Sequence[str], rows: Iterable[Sequence[obje
             copy.write_row(row)
 
 
-def id_array(ids: Iterable[int]) -> str:
-    """A `bigint[]` literal: far quicker to send than a list."""
-    return "{" + ",".join(map(str, ids)) + "}"
+def ids_of(records: Iterable[models.Model]) -> str:
+    return id_array(record.pk for record in records)
 
 
 def write(model: Model, changes: Changes[Row], batch: Batch | None) -> None:
@@ -97,7 +99,7 @@ def _update(model: Model, rows: list[Any]) -> None:
 
 
 def _record_history(model: Any, ids: list[int], change: str, batch: Batch | None) -> None:
-    columns = _quoted([field.column for field in model._meta.fields])
+    columns = _quoted([field.column for field in tracked_fields(model)])
     author = [batch.pk, batch.user_id, batch.reason] if batch else [None, None, None]
     with connection.cursor() as cursor:
         cursor.execute(

@@ -57,11 +57,11 @@ class Shares(NamedTuple):
 
 def load_shares(property_ids: Collection[int]) -> dict[int, Shares]:
     loaded = {property_id: Shares([], []) for property_id in property_ids}
-    owners = Ownership.objects.filter(property__in=property_ids).order_by("partner")
+    owners = Ownership.objects.filter(property__among=property_ids).order_by("partner")
     for property_id, partner in owners.values_list("property", "partner"):
         loaded[property_id].partners.append(partner)
     changes: dict[tuple[int, dt.date], dict[int, Decimal]] = defaultdict(dict)
-    for share in Share.objects.filter(property__in=property_ids).order_by("starts_on", "partner"):
+    for share in Share.objects.filter(property__among=property_ids).order_by("starts_on", "partner"):
         changes[share.property_id, share.starts_on][share.partner_id] = share.percent
     for (property_id, day), percents in changes.items():
         loaded[property_id].changes.append((day, as_weights(percents)))

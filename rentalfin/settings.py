@@ -29,8 +29,9 @@ PRIVATE_CLUSTER = None if os.environ.get("DATABASE_URL") else Cluster(HOME)
 _database: Any = PRIVATE_CLUSTER.django_settings() if PRIVATE_CLUSTER else dj_database_url.config()
 if _database["ENGINE"] != "django.db.backends.postgresql":
     raise RentalfinError("DATABASE_URL must name a PostgreSQL database: postgresql://user:password@host/name")
-# Compiling a query costs more than any of ours takes to run.
-_options = {"connect_timeout": 10, "options": "-c jit=off", **_database.get("OPTIONS", {})}
+# Compiling a query costs more than any of ours takes to run, and PostgreSQL's default costs are a spinning disk's.
+_tuning = "-c jit=off -c random_page_cost=1.1 -c work_mem=16MB"
+_options = {"connect_timeout": 10, "options": _tuning, **_database.get("OPTIONS", {})}
 _options.setdefault("application_name", "rentalfin")
 # No pool: django-q2 forks, and its workers would share the pool's sockets.
 DATABASES = {"default": {**_database, "OPTIONS": _options, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}

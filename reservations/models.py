@@ -3,9 +3,11 @@ from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from ledger.models import Property, Source, Transaction, Workspace
-from ledger.models.base import History, MoneyField, Scoped
-from ledger.models.guards import append_only, never_deleted
+from ledger.models.base import Derived, History, MoneyField, Scoped
+from ledger.models.guards import append_only, derived_guards, never_deleted
+from ledger.models.search import searched_text
 from reservations.choices import AliasKind, CallOutcome, CallPurpose, LinkMethod, ScheduleSource, StayStatus
+from reservations.settled import settling
 
 
 class Reservation(Scoped):
@@ -59,6 +61,7 @@ class Reservation(Scoped):
         "self", models.PROTECT, null=True, related_name="+", verbose_name=_("merged into"), db_index=False
     )
     confirmed_distinct = models.BooleanField(_("confirmed not to be a duplicate"), default=False)
+    searched = searched_text("code", "guest_name")
     history = History()
 
     class Meta:
@@ -66,6 +69,7 @@ class Reservation(Scoped):
         verbose_name_plural = _("reservations")
         indexes = [
             models.Index(fields=["property", "check_in"], name="reservation_by_arrival"),
+            models.Index(fields=["check_in"], name="reservation_of_any_property"),
             models.Index(
                 fields=["duplicate_of"],
                 condition=Q(duplicate_of__isnull=False),
@@ -77,10 +81,27 @@ class Reservation(Scoped):
             models.CheckConstraint(condition=Q(check_out__gte=F("check_in")), name="leaves_after_arriving"),
             models.CheckConstraint(condition=Q(net__gte=0), name="net_not_negative"),
         ]
-        triggers = never_deleted()
+        triggers = [*never_deleted(), *settling("id", "insert", "update")]
 
     def __str__(self) -> str:
         return f"{self.code} {self.guest_name}".strip() or self.external_id
+
+
+class Settled(Derived):
+    """It holds no figure: it only spares a balance from reading the stays that can add nothing to it."""
+
+    property_path = "property"
+
+    # The stay has the foreign key constraints.
+    reservation = models.OneToOneField(
+        Reservation, models.PROTECT, primary_key=True, related_name="+", db_constraint=False
+    )
+    property = models.ForeignKey(Property, models.PROTECT, related_name="+", db_constraint=False, db_index=False)
+    since = models.DateField()  # the last possible day, while something is still to come
+
+    class Meta:
+        indexes = [models.Index(fields=["property", "since"], name="settled_since")]
+        triggers = derived_guards()
 
 
 class Alias(Scoped):
@@ -162,6 +183,7 @@ class StayLink(Scoped):
     class Meta:
         verbose_name = _("link to a stay")
         verbose_name_plural = _("links to stays")
+        triggers = settling("reservation_id", "insert", "update", "delete")
 
     def __str__(self) -> str:
         return f"{self.date} {self.amount}"

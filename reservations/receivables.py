@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, Q, QuerySet, Sum, Value, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models.expressions import RawSQL
 
+from ledger.bulk import fetch, id_array, ids_of
 from ledger.models import Property
 from ledger.money import ZERO
 from reservations.choices import StayStatus
-from reservations.models import GuestPayment, Reservation, StayLink
+from reservations.models import Reservation
 from reservations.payments import pool_duplicates
 from reservations.position import Position
 
@@ -22,8 +23,11 @@ class Receivable(NamedTuple):
     code: str
     guest_name: str
     check_in: dt.date
+    check_out: dt.date
     payments_reported: bool
     position: Position
+    outstanding: Decimal  # the position's, worked out once
+    held: Decimal
 
 
 def as_of(stays: QuerySet[Reservation], day: dt.date) -> QuerySet[Any]:
@@ -40,39 +44,46 @@ def as_of(stays: QuerySet[Reservation], day: dt.date) -> QuerySet[Any]:
     )
 
 
+_SUMS = """
+    SELECT stay.id, coalesce(paid, 0.00), coalesce(credited, 0.00), coalesce(deducted, 0.00), coalesce(undone, 0.00)
+    FROM unnest(%(stays)s::bigint[]) stay (id),
+    LATERAL (SELECT sum(amount) FROM reservations_guestpayment WHERE reservation_id = stay.id AND date <= %(day)s)
+        payments (paid),
+    LATERAL (
+        SELECT sum(amount) FILTER (WHERE amount > 0), -sum(amount) FILTER (WHERE amount < 0), sum(undone)
+        FROM reservations_staylink WHERE reservation_id = stay.id AND date <= %(day)s
+    ) links (credited, deducted, undone)
+"""
+_UNSETTLED = "SELECT reservation_id FROM reservations_settled WHERE property_id = ANY(%s::bigint[]) AND since > %s"
+_DUPLICATES = "SELECT id, duplicate_of_id FROM reservations_reservation WHERE duplicate_of_id = ANY(%s::bigint[])"
+
+
 def positions(owed: Iterable[tuple[int, Decimal | None]], day: dt.date) -> dict[int, Position]:
-    nets = dict(owed)
-    if not nets:
+    if not (nets := dict(owed)):
         return {}
-    duplicates: list[Any] = list(Reservation.objects.filter(duplicate_of__in=nets).values_list("pk", "duplicate_of"))
-    payments = GuestPayment.objects.filter(reservation__in=[*nets, *dict(duplicates)], date__lte=day)
-    paid = dict(payments.values_list("reservation").annotate(Sum("amount")))
+    duplicates = fetch(_DUPLICATES, [id_array(nets)])
+    sums = fetch(_SUMS, {"stays": id_array(nets.keys() | dict(duplicates)), "day": day})
+    paid = {row[0]: row[1] for row in sums}
     pool_duplicates(paid, duplicates)
-    linked = {
-        stay_id: (credited, -deducted, undone)
-        for stay_id, credited, deducted, undone in StayLink.objects.filter(reservation__in=nets, date__lte=day)
-        .values_list("reservation")
-        .annotate(
-            credited=Sum("amount", filter=Q(amount__gt=0), default=ZERO),
-            deducted=Sum("amount", filter=Q(amount__lt=0), default=ZERO),
-            all_undone=Sum("undone"),
-        )
-    }
     return {
-        stay_id: Position(net or ZERO, paid.get(stay_id, ZERO), *linked.get(stay_id, ()))
-        for stay_id, net in nets.items()
+        pk: Position(nets[pk] or ZERO, paid[pk], credited, deducted, undone)
+        for pk, _own, credited, deducted, undone in sums
+        if pk in nets
     }
 
 
 def receivables(properties: list[Property], day: dt.date) -> list[Receivable]:
     """The stays with something still to be passed on."""
     started = [property for property in properties if not property.start_date or property.start_date <= day]
-    # Passed on is never below the sum of a stay's links, so this leaves out only settled stays.
+    unsettled = RawSQL(_UNSETTLED, [ids_of(started), day])
     candidates = list(
-        as_of(Reservation.objects.filter(property__in=started), day)
-        .values_list("pk", "property", "code", "guest_name", "check_in", "payments_reported", "owed")
-        .alias(linked=Coalesce(Sum("links__amount", filter=Q(links__date__lte=day)), ZERO))
-        .filter(owed__gt=F("linked"))
+        as_of(Reservation.objects.filter(pk__in=unsettled), day)
+        .filter(owed__gt=0)
+        .values_list(*Receivable._fields[:-3], "owed")
     )
     position = positions(((row[0], row[-1]) for row in candidates), day)
-    return [Receivable._make((*row[:-1], position[row[0]])) for row in candidates if position[row[0]].outstanding]
+    return [
+        Receivable._make((*row[:-1], own, outstanding, own.held))
+        for row in candidates
+        if (outstanding := (own := position[row[0]]).outstanding)
+    ]

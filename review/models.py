@@ -43,7 +43,7 @@ class ReviewItem(Scoped):
         verbose_name = _("review item")
         verbose_name_plural = _("review items")
         constraints = [models.UniqueConstraint(fields=["property", "kind", "key"], name="one_item_per_cause")]
-        indexes = [models.Index(fields=["property"], condition=models.Q(status="open"), name="open_items")]
+        indexes = [models.Index(fields=["property", "kind"], condition=models.Q(status="open"), name="open_items")]
         triggers = never_deleted()
 
     def __str__(self) -> str:
@@ -54,7 +54,7 @@ class ReviewItem(Scoped):
 
 
 def in_queue(properties: Any, status: str = ReviewStatus.OPEN) -> models.QuerySet[ReviewItem]:
-    return ReviewItem.objects.filter(property__in=properties, status=status, kind__in=QUEUE_KINDS)
+    return ReviewItem.objects.filter(property__among=properties, status=status, kind__in=QUEUE_KINDS)
 
 
 class Contract(Scoped):

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from django.apps import apps
 
-from ledger.models.base import Scoped
+from ledger.models.base import Derived, Scoped
 from tests.conftest import ROOT
 from tests.scripted import command
 
@@ -24,8 +24,9 @@ def test_every_model_can_be_scoped_and_all_but_the_immutable_keep_history():
     current = [model for model in OWN_MODELS if not model.__name__.startswith("Historical")]
     current.remove(apps.get_model("rentalfin.Upkeep"))  # the installation's, and no workspace's
     assert all(issubclass(model, Scoped) for model in current)
-    assert {model.__name__ for model in current if not hasattr(model, "history")} == {
-        "AccountTotal",
+    assert {
+        model.__name__ for model in current if not hasattr(model, "history") and not issubclass(model, Derived)
+    } == {
         "Alerted",
         "Batch",
         "Bot",

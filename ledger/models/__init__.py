@@ -1,9 +1,11 @@
-from ledger.models.books import AccountTotal, ClosedMonth, Echo, Posting, Transaction
+from ledger.models import lookups
+from ledger.models.books import ClosedMonth, Echo, Posting, Transaction
 from ledger.models.chart import Account, Budget, Category, Rule
 from ledger.models.documents import Document, Receipt
 from ledger.models.owners import Share
 from ledger.models.sources import Batch, Credential, Source
 from ledger.models.tenancy import Membership, Ownership, Partner, Property, Workspace
+from ledger.models.totals import AccountTotal, MonthTotal
 
 __all__ = [
     "Account",
@@ -16,6 +18,7 @@ __all__ = [
     "Document",
     "Echo",
     "Membership",
+    "MonthTotal",
     "Ownership",
     "Partner",
     "Posting",
@@ -26,4 +29,5 @@ __all__ = [
     "Source",
     "Transaction",
     "Workspace",
+    "lookups",
 ]

@@ -27,6 +27,13 @@ class Scoped(models.Model):
         abstract = True
 
 
+class Derived(Scoped):
+    """Worked out from other tables, so it has no history and is not exported."""
+
+    class Meta:
+        abstract = True
+
+
 def batch_pointer() -> Any:
     # Batches are never deleted, so a constraint would only slow every line down.
     return models.ForeignKey(
@@ -45,7 +52,7 @@ class History(HistoricalRecords):  # type: ignore[misc]
     """Append-only history that also names the sync, import or edit behind each change."""
 
     def __init__(self) -> None:
-        super().__init__(bases=[HistoryRow], history_id_field=models.BigAutoField())
+        super().__init__(bases=[HistoryRow], history_id_field=models.BigAutoField(), excluded_fields=["searched"])
 
     def copy_fields(self, model: type[models.Model]) -> dict[str, Any]:
         fields: dict[str, Any] = super().copy_fields(model)
@@ -62,6 +69,11 @@ class History(HistoricalRecords):  # type: ignore[misc]
         # Rows arrive in the order of their batches, so this index costs a sync next to nothing.
         by_batch = BrinIndex(fields=["history_batch"], pages_per_range=16, autosummarize=True)
         return {**super().get_meta_options(model), "triggers": append_only(), "indexes": [by_batch]}
+
+
+def tracked_fields(model: Any) -> list[Any]:
+    """Those that its history has too."""
+    return list(model.history.model.tracked_fields)
 
 
 @receiver(pre_create_historical_record)

@@ -5,7 +5,8 @@ from django.utils.translation import gettext_lazy as _
 from ledger.choices import Confidence, TransactionStatus
 from ledger.models.base import History, MoneyField, Scoped, batch_pointer
 from ledger.models.chart import Account, Category, Rule
-from ledger.models.guards import closing_guards, posting_guards, total_guards, transaction_guards
+from ledger.models.guards import closing_guards, posting_guards, transaction_guards
+from ledger.models.search import searched_text
 from ledger.models.sources import Source
 from ledger.models.tenancy import Property
 
@@ -68,6 +69,7 @@ class Transaction(Scoped):
     edited = models.BooleanField(_("corrected by a person"), default=False)
     by_agent = models.BooleanField(_("entered by an agent, with no approval"), default=False)
     categorized_by_person = models.BooleanField(_("categorized by a person"), default=False)
+    searched = searched_text("description")
     history = History()
 
     class Meta:
@@ -75,6 +77,8 @@ class Transaction(Scoped):
         verbose_name_plural = _("transactions")
         indexes = [
             models.Index(fields=["property", "date"], name="transaction_by_date"),
+            models.Index(fields=["date"], name="transaction_of_any_property"),
+            models.Index(fields=["property"], condition=Q(categorized_by_person=True), name="filed_by_a_person"),
             models.Index(fields=["property"], condition=Q(adjusts_day__isnull=False), name="adjustments"),
             models.Index(fields=["adjusts"], condition=Q(adjusts__isnull=False), name="adjustments_by_origin"),
         ]
@@ -109,18 +113,6 @@ class Posting(Scoped):
 
     def __str__(self) -> str:
         return f"{self.date} {self.amount}"
-
-
-class AccountTotal(Scoped):
-    """The sum of all an account's postings, kept by their trigger, so that a balance need not read its history."""
-
-    property_path = "account__property"
-
-    account = models.OneToOneField(Account, models.PROTECT, primary_key=True, related_name="total")
-    amount = models.DecimalField(max_digits=20, decimal_places=2)
-
-    class Meta:
-        triggers = total_guards()
 
 
 class Echo(Scoped):

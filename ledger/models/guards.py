@@ -29,16 +29,22 @@ def never_deleted() -> list[pgtrigger.Trigger]:
 
 
 def append_only() -> list[pgtrigger.Trigger]:
-    return [*never_deleted(), _refuse("no_update", pgtrigger.Update, pgtrigger.Row)]
+    return [
+        _refuse("no_change", pgtrigger.Update | pgtrigger.Delete, pgtrigger.Row),
+        _refuse("no_truncate", pgtrigger.Truncate, pgtrigger.Statement),
+    ]
 
 
-def _check_statement(name: str, operation: pgtrigger.Operation, sql: str) -> pgtrigger.Trigger:
+def after_statement(name: str, operation: pgtrigger.Operation, sql: str) -> pgtrigger.Trigger:
     return pgtrigger.Trigger(
         name=name,
         when=pgtrigger.After,
         operation=operation,
         level=pgtrigger.Statement,
-        referencing=pgtrigger.Referencing(old="old_rows" if operation is pgtrigger.Update else None, new="new_rows"),
+        referencing=pgtrigger.Referencing(
+            old=None if operation is pgtrigger.Insert else "old_rows",
+            new=None if operation is pgtrigger.Delete else "new_rows",
+        ),
         declare=[("fault", "RECORD")],
         func=f"{sql} RETURN NULL;",
     )
@@ -75,8 +81,8 @@ def transaction_guards() -> list[pgtrigger.Trigger]:
     return [
         *never_deleted(),
         pgtrigger.ReadOnly(name="same_property", fields=["property"]),
-        _check_statement("open_month_insert", pgtrigger.Insert, _refuse_closed_months(new_days)),
-        _check_statement("open_month_update", pgtrigger.Update, _refuse_closed_months(both_days)),
+        after_statement("open_month_insert", pgtrigger.Insert, _refuse_closed_months(new_days)),
+        after_statement("open_month_update", pgtrigger.Update, _refuse_closed_months(both_days)),
     ]
 
 
@@ -102,29 +108,36 @@ def posting_guards() -> list[pgtrigger.Trigger]:
         END IF;
     """
     totals = """
-        INSERT INTO ledger_accounttotal AS total (account_id, amount)
-        SELECT account_id, sum(amount) FROM new_rows GROUP BY 1 ORDER BY 1
-        ON CONFLICT (account_id) DO UPDATE SET amount = total.amount + excluded.amount;
+        WITH months (account_id, month, category_id, amount) AS (
+            SELECT account_id, date_trunc('month', date::timestamp)::date, coalesce(category_id, 0), sum(amount)
+            FROM new_rows GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
+        ), by_month AS (
+            INSERT INTO ledger_monthtotal AS total (account_id, month, category_id, amount) TABLE months
+            ON CONFLICT (account_id, month, category_id) DO UPDATE SET amount = total.amount + excluded.amount
+        )
+        INSERT INTO ledger_accounttotal AS total (account_id, category_id, amount)
+        SELECT account_id, category_id, sum(amount) FROM months GROUP BY 1, 2 ORDER BY 1, 2
+        ON CONFLICT (account_id, category_id) DO UPDATE SET amount = total.amount + excluded.amount;
     """
     return [
         *append_only(),
-        _check_statement("totals", pgtrigger.Insert, totals),
-        _check_statement("balanced", pgtrigger.Insert, balanced),
-        _check_statement("open_month", pgtrigger.Insert, _refuse_closed_months(days)),
+        after_statement("totals", pgtrigger.Insert, totals),
+        after_statement("balanced", pgtrigger.Insert, balanced),
+        after_statement("open_month", pgtrigger.Insert, _refuse_closed_months(days)),
     ]
 
 
-def total_guards() -> list[pgtrigger.Trigger]:
+def derived_guards() -> list[pgtrigger.Trigger]:
     return [
         *never_deleted(),
         pgtrigger.Trigger(
-            name="follows_postings",
+            name="only_by_trigger",
             when=pgtrigger.Before,
             operation=pgtrigger.Insert | pgtrigger.Update,
             level=pgtrigger.Statement,
             func="""
                 IF pg_trigger_depth() < 2 THEN
-                    RAISE EXCEPTION 'Only a posting changes a total' USING ERRCODE = 'restrict_violation';
+                    RAISE EXCEPTION 'Only a trigger writes to %', TG_TABLE_NAME USING ERRCODE = 'restrict_violation';
                 END IF;
                 RETURN NULL;
             """,

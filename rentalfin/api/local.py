@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from django.core.handlers.wsgi import WSGIRequest
 from django.urls import resolve
+from ninja.openapi.schema import OpenAPISchema
 
 from ledger.errors import RentalfinError
 from ledger.scope import Scope
@@ -27,6 +28,13 @@ def schema() -> dict[str, Any]:
     return loaded_api().get_openapi_schema(path_prefix="/")
 
 
+class _WithoutAnswers(OpenAPISchema):
+    """Describing the answers would take a tenth of a command's time."""
+
+    def responses(self, operation: Any) -> dict[int, Any]:
+        return {}
+
+
 def read_operations() -> dict[str, ReadOperation]:
     return {
         get["operationId"]: ReadOperation(
@@ -34,7 +42,7 @@ def read_operations() -> dict[str, ReadOperation]:
             get["summary"],
             {option["name"]: option.get("description", "") for option in get.get("parameters", [])},
         )
-        for path, methods in schema()["paths"].items()
+        for path, methods in _WithoutAnswers(loaded_api(), "/")["paths"].items()
         if (get := methods.get("get"))
     }
 

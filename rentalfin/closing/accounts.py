@@ -133,7 +133,7 @@ def _movements(flows: Iterable[tuple[Flow, Decimal]], first: dt.date, last: dt.d
 def partner_names(properties: list[Property]) -> dict[int, dict[int, str]]:
     """By property, then by partner."""
     names: dict[int, dict[int, str]] = {property.pk: {} for property in properties}
-    owners = Ownership.objects.filter(property__in=properties).order_by("partner")
+    owners = Ownership.objects.filter(property__among=properties).order_by("partner")
     for property_id, partner, name in owners.values_list("property", "partner", "partner__name"):
         names[property_id][partner] = name
     return names

@@ -75,14 +75,14 @@ class Checklist:
 
 def closed_through(properties: list[Property]) -> dict[int, dt.date]:
     """Each property's last closed month, if it has one."""
-    return dict(ClosedMonth.objects.filter(property__in=properties).values_list("property").annotate(Max("month")))
+    return dict(ClosedMonth.objects.filter(property__among=properties).values_list("property").annotate(Max("month")))
 
 
 def checklists(properties: list[Property], month: dt.date) -> list[Checklist]:
     last_day, closed, names = month_end(month), closed_through(properties), partner_names(properties)
     posted = Transaction.objects.filter(status=TransactionStatus.POSTED)
     never_closed = [property for property in properties if property.pk not in closed]
-    first_days = dict(posted.filter(property__in=never_closed).values_list("property").annotate(Min("date")))
+    first_days = dict(posted.filter(property__among=never_closed).values_list("property").annotate(Min("date")))
     lists = {}
     for property in properties:
         first = month_of(property.start_date or first_days.get(property.pk, month))
@@ -113,7 +113,7 @@ def checklists(properties: list[Property], month: dt.date) -> list[Checklist]:
     for held in balances_on(last_day, due, MONEY_ACCOUNTS):
         lists[held.property_id].accounts.append(held)
     shared = [property for property in due if len(names[property.pk]) > 1]
-    payouts = posted.filter(property__in=shared, category__slug="owner_payout", date__range=(months[0], last_day))
+    payouts = posted.filter(property__among=shared, category__slug="owner_payout", date__range=(months[0], last_day))
     for payout in payouts.order_by("date", "pk"):
         if payout.date >= lists[payout.property_id].months[0]:
             lists[payout.property_id].payouts.append(payout)

@@ -57,7 +57,7 @@ class Edition(NamedTuple):
 
 
 def standing(properties: list[Property]) -> QuerySet[IssuedStatement]:
-    return IssuedStatement.objects.filter(property__in=properties, withdrawn_at=None)
+    return IssuedStatement.objects.filter(property__among=properties, withdrawn_at=None)
 
 
 def frozen(record: IssuedStatement) -> StatementContent:

@@ -1,33 +1,36 @@
 """A whole workspace as a ZIP file: a CSV file for each table and its history, and the stored documents."""
 
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from itertools import islice
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps import apps
 from django.contrib.auth.models import User
 from django.contrib.postgres.search import SearchVectorField
-from django.db.models import BinaryField, CharField, JSONField, QuerySet, TextField
+from django.db import connection
+from django.db.models import BinaryField, BooleanField, CharField, Expression, F, JSONField, QuerySet, TextField
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
 
 from ledger.models import Document, Property, Workspace
-from ledger.models.base import Scoped
+from ledger.models.base import Derived, Scoped
 from ledger.scope import Scope
 from rentalfin.reports.base import one_snapshot
-from rentalfin.reports.sheets import Cell, csv_pieces
+from rentalfin.reports.sheets import FORMULA_STARTS, csv_pieces
 
 # A connection's address can hold its key, and an error can quote that address.
 _MAY_BE_SECRET = re.compile("address|url|error|secret|password|token|credential|sealed|digest|hash|_key$|^keys$")
-_SEALED = re.compile(r"gAAAAA[\w-]{90,}={0,2}")  # how every result of `ops.secrets.seal` looks
+_SEALED = r"gAAAAA[\w-]{90,}={0,2}"  # how every result of `ops.secrets.seal` looks
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 _ROWS_IN_MEMORY = 2000
 
 
 def _tables(workspace: Workspace) -> Iterator[tuple[str, QuerySet[Any]]]:
     for model in apps.get_models():
-        if issubclass(model, Scoped):
+        if issubclass(model, Scoped) and not issubclass(model, Derived):
             name = str(model._meta.db_table)
             yield name, Scope(workspace).of(model)
             if history := getattr(model, "history", None):
@@ -41,25 +44,44 @@ def is_withheld(field: Any) -> bool:
     return isinstance(field, BinaryField | SearchVectorField) or (is_text and bool(_MAY_BE_SECRET.search(field.name)))
 
 
-def _cell(value: Any) -> Cell:
-    if value is None or isinstance(value, int | Decimal):
-        return value
-    text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else str(value)
-    return _SEALED.sub("[withheld]", text) if "gAAAAA" in text else text
+def _cell(field: Any) -> F | Expression:
+    """Free text gets the guard that `sheets.as_csv` gives it, and loses any sealed secret."""
+    if isinstance(field, BooleanField):
+        return Cast(field.attname, TextField())
+    if not isinstance(field, CharField | TextField | JSONField) or field.choices:
+        return F(field.attname)
+    text = f'"{field.model._meta.db_table}"."{field.column}"::text'
+    sql = f"""
+        CASE WHEN ascii(ltrim({text}, %s)) = ANY(%s) OR ascii({text}) IN (9, 13) THEN '''' ELSE '' END
+        || CASE WHEN strpos({text}, 'gAAAAA') > 0 THEN regexp_replace({text}, %s, '[withheld]', 'g') ELSE {text} END
+    """
+    return RawSQL(sql, [_SPACES, list(map(ord, FORMULA_STARTS)), _SEALED], TextField())
+
+
+def _table(rows: QuerySet[Any], fields: list[Any]) -> Iterator[bytes]:
+    """PostgreSQL writes the rows, several times faster than Python would."""
+    yield from csv_pieces([field.attname for field in fields], (), ".", line_end="\n")
+    cells = {f"cell_{at}": _cell(field) for at, field in enumerate(fields)}
+    query, parameters = rows.order_by("pk").values(**cells).query.sql_with_params()
+    quoted = ", ".join(name for name, cell in cells.items() if isinstance(cell, RawSQL))
+    statement = f"COPY ({query}) TO STDOUT (FORMAT csv{f', FORCE_QUOTE ({quoted})' if quoted else ''})"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement, parameters) as copy:
+        lines = iter(copy)
+        while piece := b"".join(islice(lines, _ROWS_IN_MEMORY)):
+            yield piece
 
 
 def _files(workspace: Workspace) -> Iterator[tuple[str, Iterable[bytes]]]:
-    users: set[int | None] = set()
+    users: set[int] = set()
     withheld = []
     for name, rows in _tables(workspace):
-        fields = rows.model._meta.concrete_fields
+        fields = [field for field in rows.model._meta.concrete_fields if not field.generated]
         withheld += [(name, field.attname) for field in fields if is_withheld(field)]
-        columns = [field.attname for field in fields if not is_withheld(field)]
-        values = rows.order_by("pk").values_list(*columns).iterator(_ROWS_IN_MEMORY)
-        yield f"{name}.csv", csv_pieces(columns, ([*map(_cell, row)] for row in values), ".")
+        yield f"{name}.csv", _table(rows, [field for field in fields if not is_withheld(field)])
         for field in (field for field in fields if field.related_model is User):
-            users.update(rows.order_by().values_list(field.attname, flat=True).distinct())
-    logins = User.objects.filter(pk__in=users - {None}).order_by("pk").values_list("pk", "username")
+            named = rows.filter(**{f"{field.attname}__isnull": False})
+            users.update(named.order_by().values_list(field.attname, flat=True).distinct())
+    logins = User.objects.filter(pk__in=users).order_by("pk").values_list("pk", "username")
     yield "users.csv", csv_pieces(["id", "username"], logins, ".")
     yield "withheld.csv", csv_pieces(["table", "column"], withheld, ".")
     for pk, content in Scope(workspace).of(Document).order_by("pk").values_list("pk", "content").iterator(1):
@@ -84,7 +106,7 @@ class _Pipe(io.RawIOBase):
 def workspace_zip(workspace: Workspace) -> Iterator[bytes]:
     """In pieces, as it is made."""
     pipe = _Pipe()
-    with one_snapshot(), ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+    with one_snapshot(), ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, pieces in _files(workspace):
             with archive.open(name, "w", force_zip64=True) as file:
                 for piece in pieces:

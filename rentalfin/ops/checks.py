@@ -12,6 +12,7 @@ from django.utils.translation import gettext_noop
 
 from ledger.choices import ACCOUNT_FOR_CATEGORY
 from ledger.models import Property
+from ledger.models.base import tracked_fields
 from rentalfin.closing.issued import altered_months
 from rentalfin.models import IssuedStatement
 
@@ -44,11 +45,23 @@ def _unbalanced() -> Iterator[str]:
 def _wrong_totals() -> Iterator[str]:
     sql = """
         SELECT account_id AS id, coalesce(total.amount, 0) AS stored, coalesce(posted.amount, 0) AS posted
-        FROM ledger_accounttotal total
-        FULL JOIN (SELECT account_id, sum(amount) AS amount FROM ledger_posting GROUP BY 1) posted USING (account_id)
+        FROM ledger_accounttotal total FULL JOIN (
+            SELECT account_id, coalesce(category_id, 0) AS category_id, sum(amount) AS amount
+            FROM ledger_posting GROUP BY 1, 2
+        ) posted USING (account_id, category_id)
         WHERE total.amount IS NULL OR total.amount <> coalesce(posted.amount, 0)
     """
-    return _found(sql, _("Account %(id)s: its total is %(stored)s, and its postings sum to %(posted)s."))
+    yield from _found(sql, _("Account %(id)s: its total is %(stored)s, and its postings sum to %(posted)s."))
+    sql = """
+        SELECT account_id AS id, to_char(month, 'YYYY-MM') AS month FROM (
+            SELECT account_id, month, category_id, amount FROM ledger_monthtotal
+            UNION ALL
+            SELECT account_id, date - date_part('day', date)::int + 1, coalesce(category_id, 0), -amount
+            FROM ledger_posting
+        ) parts
+        GROUP BY account_id, parts.month, category_id HAVING sum(amount) <> 0
+    """
+    yield from _found(sql, _("Account %(id)s: a total of %(month)s is not the sum of its postings."))
 
 
 # The postings that each transaction calls for, less those that it has.
@@ -124,6 +137,22 @@ def _wrong_links() -> Iterator[str]:
     return _found(sql, _("Transaction %(id)s of %(amount)s: its links to stays, of %(linked)s, do not agree with it."))
 
 
+def _settled_early() -> Iterator[str]:
+    sql = """
+        SELECT stay.id FROM reservations_reservation stay
+        LEFT JOIN reservations_settled settled ON (reservation_id, settled.property_id) = (stay.id, stay.property_id)
+        LEFT JOIN (
+            SELECT reservation_id AS id, sum(amount), max(date) FROM reservations_staylink GROUP BY 1
+        ) links USING (id)
+        WHERE since IS NULL OR since < '9999-12-31' AND duplicate_of_id IS NULL AND NOT settled_before_start AND (
+            since < links.max OR since < cancelled_on
+            OR status = 'booked' AND net > coalesce(links.sum, 0)
+            OR status = 'cancelled' AND retained > coalesce(links.sum, 0)
+        )
+    """
+    return _found(sql, _("Reservation %(id)s is marked as settled before it is."))
+
+
 def _wrong_schedules() -> Iterator[str]:
     sql = """
         SELECT stay.id, stay.net, sum(part.amount)
@@ -140,7 +169,7 @@ def _gaps_in_history() -> Iterator[str]:
         if not hasattr(model, "history"):
             continue
         table, history = model._meta.db_table, model.history.model._meta.db_table
-        now, then = (", ".join(f'{row}."{f.column}"' for f in model._meta.fields) for row in ("stored", "last"))
+        now, then = (", ".join(f'{row}."{f.column}"' for f in tracked_fields(model)) for row in ("stored", "last"))
         sql = f"""
             SELECT coalesce(stored.id, span.id) AS id
             FROM (
@@ -204,6 +233,7 @@ CHECKS = [
     Check("totals", gettext_noop("Every account's total is the sum of its postings"), _wrong_totals),
     Check("transactions", gettext_noop("Every transaction equals its postings"), _unposted),
     Check("links", gettext_noop("Money set against stays equals its transactions"), _wrong_links),
+    Check("settled", gettext_noop("Every stay with money to come is in the balances"), _settled_early),
     Check("installments", gettext_noop("Installments sum to their stay's net"), _wrong_schedules),
     Check("history", gettext_noop("Every record is as its history leaves it"), _gaps_in_history),
     Check("closed", gettext_noop("Closed months equal their statements"), _altered_months),

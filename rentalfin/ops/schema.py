@@ -7,12 +7,15 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from ledger.models.search import DEFINE_FOLDED
+
 OWN_APPS = ("ledger", "reservations", "review", "rentalfin")
 _HEADER = "-- Generated from the models: uv run manage.py db schema > docs/schema.sql"
 
 
 def _define(editor: Any) -> None:
-    editor.execute('CREATE EXTENSION IF NOT EXISTS "unaccent"')
+    for statement in DEFINE_FOLDED:
+        editor.execute(statement)
     for model in (model for app in OWN_APPS for model in apps.get_app_config(app).get_models()):
         editor.create_model(model)  # with its triggers
 

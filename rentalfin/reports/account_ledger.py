@@ -3,10 +3,10 @@
 import datetime as dt
 from typing import Any
 
-from django.db import connection
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
+from ledger.bulk import fetch
 from ledger.choices import AccountKind
 from ledger.models import Account, Category, Property
 from ledger.money import ZERO
@@ -69,10 +69,9 @@ def account_ledger(
     """Of the accounts called `account`, of a category, or else of the managers' accounts."""
     day, freshness = report_day(properties, as_of)
     first, last = period(day, first_day, last_day)
-    found = Account.objects.filter(property__in=properties)
-    accounts = (
-        found.filter(name=account) if account else found if category else found.filter(kind=AccountKind.MANAGER)
-    ).in_bulk()
+    found = Account.objects.filter(property__among=properties)
+    found = found.filter(name=account) if account else found if category else found.filter(kind=AccountKind.MANAGER)
+    accounts = dict(found.values_list("pk", "property"))
     if account and not accounts:
         raise NotFoundError(_("There is no account “%(name)s”.") % {"name": account})
     categories = Category.objects.filter(workspace__in={p.workspace_id for p in properties})
@@ -81,14 +80,12 @@ def account_ledger(
         raise NotFoundError(_("There is no category “%(slug)s”.") % {"slug": category})
 
     by_id = {property.pk: property for property in properties}
-    owner = {pk: by_id[each.property_id] for pk, each in accounts.items()}
+    owner = {pk: by_id[property_id] for pk, property_id in accounts.items()}
     selected = selection(accounts, first, last, only.pk if only else None)
     totals = {code: Turnover(currency=code) for code in sorted(property.currency for property in properties)}
     for moved in (movements := turnover(selected)):
-        totals[owner[moved.account_id].currency].add(moved)
-    with connection.cursor() as cursor:
-        cursor.execute(_PAGE, selected | _after(window.cursor) | {"offset": window.offset, "limit": window.limit + 1})
-        rows = cursor.fetchall()
+        totals[moved.currency].add(moved)
+    rows = fetch(_PAGE, selected | _after(window.cursor) | {"offset": window.offset, "limit": window.limit + 1})
     running = {code: total.opening for code, total in totals.items()}
     for date, _pk, _posting, account_id, amount, _text in rows:
         running[owner[account_id].currency] += ZERO if date else amount

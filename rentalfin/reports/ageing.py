@@ -13,8 +13,7 @@ from ledger.money import ZERO
 from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.paging import Paged, Window, page_of_list
-from rentalfin.reports.receivables import open_lines
-from reservations.models import Reservation
+from rentalfin.reports.receivables import due_parts
 from reservations.receivables import receivables as open_stays
 
 Debtor = Literal["guest", "manager", "unknown"]
@@ -58,16 +57,14 @@ def ageing(properties: list[Property], as_of: dt.date | None = None, window: Win
     """A guest's part is counted from its due date. The manager's, and one with no due date, from checkout."""
     day, freshness = report_day(properties, as_of)
     stays = {stay.id: stay for stay in open_stays(properties, day)}
-    check_out = dict(Reservation.objects.filter(pk__in=stays).values_list("pk", "check_out"))
     by_id = {property.pk: property for property in properties}
     owed: dict[tuple[int, Debtor], list[tuple[dt.date, Decimal]]] = defaultdict(list)
-    for line in open_lines(list(stays.values()), properties, day):
-        pk = line.reservation
-        if line.held:
-            owed[pk, "manager"].append((check_out[pk], line.held))
-        if unpaid := line.amount - line.held:
-            debtor: Debtor = "guest" if stays[pk].payments_reported else "unknown"
-            owed[pk, debtor].append((line.due_date or check_out[pk], unpaid))
+    for stay, _number, due_date, amount, held in due_parts(list(stays.values())):
+        if held:
+            owed[stay.id, "manager"].append((stay.check_out, held))
+        if amount > held:
+            debtor: Debtor = "guest" if stay.payments_reported else "unknown"
+            owed[stay.id, debtor].append((due_date or stay.check_out, amount - held))
 
     totals: dict[tuple[str, Debtor | None], list[tuple[dt.date, Decimal]]] = defaultdict(list)
     for (pk, debtor), parts in owed.items():

@@ -58,7 +58,7 @@ def anomalies(
     """In the running month and the `months_back` before it. With `normal`, those that a person called so."""
     day, freshness = report_day(properties, as_of)
     first, last = month_label(add_months(month_of(day), -months_back)), month_label(day)
-    items = list(ReviewItem.objects.filter(property__in=properties, kind__in=ANOMALY_TEXTS))
+    items = list(ReviewItem.objects.filter(property__among=properties, kind__in=ANOMALY_TEXTS))
     words = last_decisions(item.pk for item in items if normal)
     stored = {(item.property_id, item.kind, item.key): item for item in items}
     found: dict[int, list[Doubt]] = defaultdict(list)

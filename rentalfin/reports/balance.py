@@ -1,14 +1,14 @@
 """The three balances."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import BigIntegerField, Count, F, Max
-from django.db.models.functions import Coalesce
 from pydantic import BaseModel, Field
 
 from ledger.balances import balances_on
+from ledger.bulk import fetch, ids_of
 from ledger.choices import BALANCE_ACCOUNTS, AccountKind
 from ledger.models import Property
 from ledger.money import ZERO
@@ -16,8 +16,7 @@ from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.paging import Summed, Window, page_of_list, sums
 from reservations.receivables import Receivable, receivables
-from review.kinds import KINDS
-from review.models import in_queue
+from review.kinds import KINDS, QUEUE_KINDS
 
 
 class Figures(BaseModel):
@@ -81,6 +80,14 @@ class Balance(Report):
 
 _SUMMED = [name for name in Figures.model_fields if name not in ("currency", "confirmed_complete")]
 _HEADLINE = ("accounting", "confirmed", "projected", "in_doubt")
+# Several doubts about one transaction put its money in doubt once.
+_IN_DOUBT = """
+    SELECT property_id, sum(items)::int, coalesce(sum(amount), 0) FROM (
+        SELECT property_id, count(*) AS items, max(amount) FILTER (WHERE kind = ANY(%(moving)s)) AS amount
+        FROM review_reviewitem WHERE property_id = ANY(%(ids)s::bigint[]) AND status = 'open' AND kind = ANY(%(kinds)s)
+        GROUP BY property_id, coalesce(transaction_id, -id)
+    ) subjects GROUP BY 1
+"""
 
 
 @consistent
@@ -105,22 +112,19 @@ def balance(
             own.security_deposits = -total
 
     stays = receivables(properties, day) if stays is None else stays
+    open_stays: dict[int, list[Receivable]] = defaultdict(list)
     for stay in stays:
-        own = figures[stay.property_id]
-        own.held += stay.position.held
-        own.outstanding += stay.position.outstanding
-        own.confirmed_complete &= stay.payments_reported
-    for own in figures.values():
+        open_stays[stay.property_id].append(stay)
+    for property_id, own in figures.items():
+        own.held = sum((stay.held for stay in open_stays[property_id]), ZERO)
+        own.outstanding = sum((stay.outstanding for stay in open_stays[property_id]), ZERO)
+        own.confirmed_complete = all(stay.payments_reported for stay in open_stays[property_id])
         own.confirmed, own.projected = own.accounting + own.held, own.accounting + own.outstanding
 
-    items = in_queue(properties)
-    for property_id, count in items.values_list("property").annotate(Count("pk")):
-        figures[property_id].open_items = count
-    moving = items.filter(kind__in=[kind for kind, about in KINDS.items() if about.moves_balance])
-    # Several doubts about one transaction put its money in doubt once.
-    subject = Coalesce("transaction", -F("pk"), output_field=BigIntegerField())
-    for property_id, _subject, amount in moving.values_list("property", subject).annotate(Max("amount")):
-        figures[property_id].in_doubt += amount
+    moving = [kind for kind, about in KINDS.items() if about.moves_balance]
+    asked = {"ids": ids_of(properties), "kinds": list(QUEUE_KINDS), "moving": moving}
+    for property_id, count, amount in fetch(_IN_DOUBT, asked):
+        figures[property_id].open_items, figures[property_id].in_doubt = count, amount
 
     totals = _totals(list(figures.values()))
     single = totals[0] if len(totals) == 1 else None
@@ -149,8 +153,8 @@ def _by_stay(stays: list[Receivable], figures: dict[int, PropertyFigures], windo
             net_value=stay.position.net,
             paid_by_guest=stay.position.paid,
             passed_on=stay.position.passed_on,
-            held=stay.position.held,
-            outstanding=stay.position.outstanding,
+            held=stay.held,
+            outstanding=stay.outstanding,
         )
         for stay in page
     ]
@@ -158,10 +162,9 @@ def _by_stay(stays: list[Receivable], figures: dict[int, PropertyFigures], windo
 
 
 def _totals(figures: Sequence[Figures]) -> list[Figures]:
-    totals = {currency: Figures(currency=currency) for currency in sorted({own.currency for own in figures})}
-    for own in figures:
-        total = totals[own.currency]
-        total.confirmed_complete &= own.confirmed_complete
-        for name in _SUMMED:
-            setattr(total, name, getattr(total, name) + getattr(own, name))
-    return list(totals.values())
+    totals = []
+    for currency in sorted({own.currency for own in figures}):
+        same = [own for own in figures if own.currency == currency]
+        added: dict[str, Any] = {name: sum(getattr(own, name) for own in same) for name in _SUMMED}
+        totals.append(Figures(currency=currency, confirmed_complete=all(x.confirmed_complete for x in same), **added))
+    return totals

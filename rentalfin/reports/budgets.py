@@ -49,7 +49,7 @@ def budgets(properties: list[Property], as_of: dt.date | None = None, *, month: 
     last = month or month_of(day)
     first = last.replace(month=1)
     postings = Posting.objects.filter(
-        account__property__in=properties,
+        account__property__among=properties,
         account__kind=AccountKind.EXPENSES,
         date__range=(first, min(day, add_months(last, 1) - dt.timedelta(days=1))),
     )
@@ -84,7 +84,7 @@ def monthly_budgets(
 ) -> dict[tuple[int, int, dt.date], Decimal]:
     """By property, category and month, where there is one."""
     found = {}
-    rows = Budget.objects.filter(property__in=properties, month__lte=last).order_by("month")
+    rows = Budget.objects.filter(property__among=properties, month__lte=last).order_by("month")
     for pk, category, start, amount in rows.values_list("property", "category", "month", "amount"):
         month = max(start, first)
         while month <= last:

@@ -5,20 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from ledger.choices import APPLIED
-from ledger.models import Batch, Property
+from ledger.models import Property
 from ledger.money import ZERO
 from ledger.months import add_months, month_label, month_of
 from rentalfin.reports import formats
 from rentalfin.reports.base import Money, Report, consistent
-from rentalfin.reports.freshness import STALE_AFTER, latest_syncs, report_day
-from reservations.forecast.cash import Outlook, balances, outlook
+from rentalfin.reports.freshness import STALE_AFTER, report_day
+from rentalfin.reports.outlooks import own_forecasts
+from reservations.forecast.cash import Outlook, balances
 from reservations.forecast.payout import MONTHS_COVERED
-from reservations.forecast.store import load_histories
 
 
 class ForecastMonth(BaseModel):
@@ -76,23 +74,6 @@ class Forecast(Report):
     cautions: list[str] = Field(description="Why to trust it less. Pass these on to the reader.")
 
 
-_remembered: dict[int, tuple[object, Outlook, dt.date]] = {}
-
-
-def _outlooks(properties: list[Property], day: dt.date) -> list[tuple[Outlook, dt.date]]:
-    """Each with the last day that its books know. Backtests are slow, so one is kept until its books change."""
-    applied = Batch.objects.filter(property__in=properties, status__in=APPLIED).values_list("property")
-    written = {pk: marks for pk, *marks in applied.annotate(Count("pk"), Max("pk"))}
-    keys = {property.pk: (day, property.reserve, written.get(property.pk)) for property in properties}
-    found = {pk: kept for pk, key in keys.items() if (kept := _remembered.get(pk)) and kept[0] == key}
-    if stale := [property for property in properties if property.pk not in found]:
-        synced = {sync.slug: sync.applied.known_through for sync in latest_syncs(stale) if sync.applied}
-        histories = load_histories(stale, day, {p.pk: last for p in stale if (last := synced.get(p.slug))})
-        for property, history in zip(stale, histories, strict=True):
-            found[property.pk] = _remembered[property.pk] = (keys[property.pk], outlook(history), history.known_through)
-    return [found[property.pk][1:] for property in properties]
-
-
 @consistent
 def forecast(properties: list[Property], as_of: dt.date | None = None, *, months: int = 6) -> Forecast:
     day, freshness = report_day(properties, as_of)
@@ -100,9 +81,10 @@ def forecast(properties: list[Property], as_of: dt.date | None = None, *, months
 
     report = Forecast(as_of=day, freshness=freshness, months=[], totals=[], properties=[], cautions=[])
     by_currency: dict[str, list[Outlook]] = defaultdict(list)
-    for property, (own, known_through) in zip(properties, _outlooks(properties, day), strict=True):
+    each = own_forecasts(properties, day, keep=not as_of)
+    for property, (own, ends, known_through) in zip(properties, each, strict=True):
         by_currency[property.currency].append(own)
-        summary = _summary(property.currency, [own], balances([own]), labels)
+        summary = _summary(property.currency, [own], ends, labels)
         report.properties.append(PropertyForecast(property=property.slug, **dict(summary)))
         report.cautions += (f"{property.slug}: {text}" for text in _cautions(own, known_through, day))
     for currency, outlooks in sorted(by_currency.items()):

@@ -4,36 +4,52 @@ import datetime as dt
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ledger.choices import APPLIED, BatchKind, BatchStatus, SourceKind
-from ledger.models import Batch, Property, Source
+from ledger.bulk import fetch, ids_of
+from ledger.choices import BatchStatus
+from ledger.models import Property
 from rentalfin.reports.base import Freshness
 
 STALE_AFTER = dt.timedelta(days=3)
 
 
+class Run(NamedTuple):
+    """What is read of a sync's `Batch`."""
+
+    pk: int
+    source_id: int
+    status: str
+    started_at: dt.datetime
+    as_of: dt.date | None
+    known_through: dt.date | None
+    error: str
+
+
 class LatestSync(NamedTuple):
     slug: str
-    last: Batch | None  # the last that ended
-    applied: Batch | None
+    last: Run | None  # the last that ended
+    applied: Run | None
+
+
+_RUN = """(
+    SELECT id, source_id, status, started_at, as_of, known_through, error FROM ledger_batch
+    WHERE source_id = source.id AND kind = 'sync' AND {} ORDER BY id DESC LIMIT 1
+)"""
+_LATEST = f"""
+    SELECT slug, last.*, applied.* FROM ledger_source source JOIN ledger_property ON ledger_property.id = property_id
+    LEFT JOIN LATERAL {_RUN.format("status <> 'running'")} last ON true
+    LEFT JOIN LATERAL {_RUN.format("status IN ('ok', 'partial')")} applied ON true
+    WHERE property_id = ANY(%s::bigint[]) AND source.kind = 'connection' AND ends_on IS NULL ORDER BY slug
+"""
 
 
 def latest_syncs(properties: list[Property]) -> list[LatestSync]:
-    runs = Batch.objects.filter(source=OuterRef("pk"), kind=BatchKind.SYNC).order_by("-pk").values("pk")
-    sources = Source.objects.filter(property__in=properties, kind=SourceKind.CONNECTION, ends_on=None)
-    sources = sources.order_by("property__slug")
-    latest = list(
-        sources.values_list(
-            "property__slug",
-            Subquery(runs.exclude(status=BatchStatus.RUNNING)[:1]),
-            Subquery(runs.filter(status__in=APPLIED)[:1]),
-        )
-    )
-    batches = Batch.objects.in_bulk({pk for _slug, *pks in latest for pk in pks if pk})
-    return [LatestSync(slug, batches.get(last), batches.get(applied)) for slug, last, applied in latest]
+    return [
+        LatestSync(row[0], row[1] and Run._make(row[1:8]), row[8] and Run._make(row[8:]))
+        for row in fetch(_LATEST, [ids_of(properties)])
+    ]
 
 
 def local_today(property: Property) -> dt.date:
@@ -44,7 +60,7 @@ def report_day(properties: list[Property], as_of: dt.date | None = None) -> tupl
     """With no `as_of`, today: at the property, or at its PMS where that is ahead."""
     latest = latest_syncs(properties)
     applied = [sync.applied for sync in latest if sync.applied]
-    days = [local_today(property) for property in properties] or [timezone.localdate()]
+    days = list(map(local_today, {p.time_zone: p for p in properties}.values())) or [timezone.localdate()]
     days += [batch.as_of for batch in applied if batch.as_of]
     warnings = [f"{sync.slug}: {text}" for sync in latest if (text := _warning(sync.last))]
     last_sync = min((batch.started_at for batch in applied), default=None)
@@ -57,7 +73,7 @@ def known_day(property: Property) -> dt.date:
     return max(synced, default=local_today(property))
 
 
-def _warning(last: Batch | None) -> str:
+def _warning(last: Run | None) -> str:
     if last is None:
         return _("not synced yet.")
     if last.status == BatchStatus.FAILED:

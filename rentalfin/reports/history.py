@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from ledger.models import Property, Transaction
+from ledger.models.base import tracked_fields
 from ledger.scope import NotFoundError
 from rentalfin.reports.base import Report, consistent
 from rentalfin.reports.freshness import report_day
@@ -41,7 +42,7 @@ class History(Paged, Report):
 @consistent
 def history(properties: list[Property], kind: RecordKind, record_id: int, window: Window = Window()) -> History:
     model = _MODELS[kind]
-    owner = model.objects.filter(pk=record_id, property__in=properties).values_list("property", flat=True).first()
+    owner = model.objects.filter(pk=record_id, property__among=properties).values_list("property", flat=True).first()
     if owner is None:
         raise NotFoundError(_("There is no such record."))
     day, freshness = report_day([property for property in properties if property.pk == owner])
@@ -51,7 +52,7 @@ def history(properties: list[Property], kind: RecordKind, record_id: int, window
     versions, earlier = [], dict[str, str | None]()
     for number, row in enumerate(rows, 1):
         values = {
-            field.name: getattr(row, field.attname) for field in model._meta.fields if field.name not in _INTERNAL
+            field.name: getattr(row, field.attname) for field in tracked_fields(model) if field.name not in _INTERNAL
         }
         values |= {"category": slugs[values["category"]]} if "category" in values else {}
         shown = {name: None if value in (None, "", []) else str(value) for name, value in values.items()}

@@ -5,17 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
 
-from django.db.models import Min, Sum
-from django.db.models.functions import TruncMonth
+from django.db.models import Min, QuerySet
 from pydantic import BaseModel, Field
 
-from ledger.choices import AccountKind
-from ledger.models import Posting, Property
+from ledger.models import Property
 from ledger.money import ZERO, split, to_cents
-from ledger.months import month_label
+from ledger.months import first_day_of, month_label
 from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
+from rentalfin.reports.monthly import monthly
 from reservations.choices import StayStatus
 from reservations.forecast.nights import days_in, first_day, month_number, nights_by_month
 from reservations.models import Reservation
@@ -76,7 +76,10 @@ def indicators(properties: list[Property], as_of: dt.date | None = None, *, year
     same_month = month_number(last) - 12
     is_month_end = last.day == days_in(same_month + 12)
     year_ago = first_day(same_month).replace(day=days_in(same_month) if is_month_end else last.day)
-    tallies = _tallies(properties, day, last) | _tallies(properties, day, year_ago)
+    known = stays_as_of(Reservation.objects.filter(property__among=properties, duplicate_of=None), day)
+    known = known.exclude(status_then=StayStatus.CANCELLED).exclude(missing_since__lte=day)
+    opened = dict(known.values_list("property").annotate(Min("check_in")))
+    tallies = _tallies(properties, known, opened, day, last) | _tallies(properties, known, opened, day, year_ago)
 
     def period(label: str, currency: str, months: range) -> IndicatorPeriod:
         now, before = (_figures(tallies.get((currency, m - back), _Tally()) for m in months) for back in (0, 12))
@@ -93,13 +96,13 @@ def indicators(properties: list[Property], as_of: dt.date | None = None, *, year
     )
 
 
-def _tallies(properties: list[Property], day: dt.date, last: dt.date) -> dict[tuple[str, int], _Tally]:
+def _tallies(
+    properties: list[Property], known: QuerySet[Any], opened: dict[int, dt.date], day: dt.date, last: dt.date
+) -> dict[tuple[str, int], _Tally]:
     """From the start of the year of `last` until then, as it was known on `day`."""
     start, end = last.replace(month=1, day=1), last + dt.timedelta(days=1)
     currency = {property.pk: property.currency for property in properties}
     tallies: dict[tuple[str, int], _Tally] = defaultdict(_Tally)
-    known = stays_as_of(Reservation.objects.filter(property__in=properties, duplicate_of=None), day)
-    known = known.exclude(status_then=StayStatus.CANCELLED).exclude(missing_since__lte=day)
 
     blocked: dict[int, set[int]] = defaultdict(set)
     sold: dict[int, set[int]] = defaultdict(set)
@@ -107,35 +110,38 @@ def _tallies(properties: list[Property], day: dt.date, last: dt.date) -> dict[tu
     for pk, status, booked_on, check_in, check_out, net, channel in known.filter(
         check_in__lt=end, check_out__gte=start
     ).values_list(*columns):
-        nights = range(max(check_in, start).toordinal(), min(check_out, end).toordinal())
-        (blocked if status == StayStatus.BLOCKED else sold)[pk].update(nights)
+        since, until = max(check_in, start), min(check_out, end)
+        (blocked if status == StayStatus.BLOCKED else sold)[pk].update(range(since.toordinal(), until.toordinal()))
         if status == StayStatus.BLOCKED:
             continue
+        channel, length, before = channel.strip().casefold(), (check_out - check_in).days, (since - check_in).days
         if check_in >= start:
             counts = tallies[currency[pk], month_number(check_in)].counts
-            counts.update(arrivals=1, lead_days=max(0, (check_in - booked_on).days))
-        channel, length = channel.strip().casefold(), (check_out - check_in).days
-        for offset, amount in enumerate(split(net, [1] * max(1, length))):
-            if start <= (date := check_in + dt.timedelta(days=offset)) < end:
-                tally = tallies[currency[pk], month_number(date)]
-                tally.nights_by_channel[channel] += length > 0
-                tally.revenue_by_channel[channel] += amount
+            counts["arrivals"] += 1
+            counts["lead_days"] += max(0, (check_in - booked_on).days)
+        for month, nights in nights_by_month(since, until) if length else [(month_number(check_in), 0)]:
+            tally = tallies[currency[pk], month]
+            tally.nights_by_channel[channel] += nights
+            tally.revenue_by_channel[channel] += net if nights == length else _earned(net, length, before, nights)
+            before += nights
 
-    for pk, opened in known.order_by().values_list("property").annotate(Min("check_in")):
-        for month, count in nights_by_month(max(opened, start), end):
+    for pk, first in opened.items():
+        for month, count in nights_by_month(max(first, start), end):
             tallies[currency[pk], month].counts["available"] += count
         for night in blocked[pk] - sold[pk]:
             tallies[currency[pk], month_number(dt.date.fromordinal(night))].counts["available"] -= 1
 
-    postings = Posting.objects.filter(
-        account__property__in=properties,
-        account__kind__in=[AccountKind.INCOME, AccountKind.EXPENSES],
-        date__range=(start, min(last, day)),
-    )
-    sums = postings.values_list("account__property", "account__kind", TruncMonth("date")).annotate(Sum("amount"))
-    for pk, kind, first, total in sums:
-        tallies[currency[pk], month_number(first)].money[kind] += total
+    through = min(last, day)
+    for row in monthly(properties, through, months=through.month, with_payers=False).months if through >= start else ():
+        tallies[row.currency, month_number(first_day_of(row.month))].money.update(
+            revenue=row.revenue, expenses=row.expenses
+        )
     return tallies
+
+
+def _earned(net: Decimal, length: int, before: int, nights: int) -> Decimal:
+    """In some of a stay's nights."""
+    return sum(split(net, [1] * length)[before : before + nights], ZERO)
 
 
 def _tenths(part: Decimal | int, whole: Decimal | int) -> Decimal | None:
@@ -150,7 +156,7 @@ def _figures(tallies: Iterable[_Tally]) -> IndicatorFigures:
                 vars(whole)[name][key] += value
     available, sold = whole.counts["available"], whole.nights_by_channel.total()
     earned = sum(whole.revenue_by_channel.values(), ZERO)
-    revenue, expenses = -whole.money[AccountKind.INCOME], whole.money[AccountKind.EXPENSES]
+    revenue, expenses = whole.money["revenue"], whole.money["expenses"]
     return IndicatorFigures(
         nights_available=available,
         nights_sold=sold,

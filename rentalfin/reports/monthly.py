@@ -1,14 +1,12 @@
 import datetime as dt
-from collections import defaultdict
 from decimal import Decimal
 
-from django.db.models import Sum
-from django.db.models.functions import TruncMonth
 from pydantic import BaseModel, Field
 
-from ledger.balances import balances_on
+from ledger.balances import BY_MONTH, balances_on
+from ledger.bulk import fetch, id_array, ids_of
 from ledger.choices import ACCOUNT_FOR_CATEGORY, BALANCE_ACCOUNTS, AccountKind, CategoryKind
-from ledger.models import Category, Posting, Property
+from ledger.models import Category, Property
 from ledger.money import ZERO
 from ledger.months import add_months, month_label, month_of
 from rentalfin.reports.base import Money, Report, consistent
@@ -32,41 +30,67 @@ class Monthly(Report):
     months: list[Month] = Field(description="Oldest first, and one for each currency.")
 
 
+_MOVED = f"""
+    SELECT month, category_id, kind = ANY(%(held)s), sum(amount)
+    FROM ledger_account account, LATERAL ({BY_MONTH} OFFSET 0) moved
+    WHERE property_id = ANY(%(properties)s::bigint[]) GROUP BY 1, 2, 3 ORDER BY 4 DESC, 2
+"""
+_PAID = """
+    WITH paid AS (
+        SELECT source_id, date_trunc('month', date::timestamp)::date AS month, by_payer,
+            count(*) AS lines, sum(amount) AS amount
+        FROM ledger_transaction
+        WHERE property_id = ANY(%(properties)s::bigint[]) AND date BETWEEN %(since)s AND %(day)s
+            AND status = 'posted' AND category_id = ANY(%(expenses)s::bigint[])
+        GROUP BY 1, 2, 3
+    )
+    SELECT month, name, -sum(amount) FROM (
+        SELECT month, account_id, amount FROM paid JOIN ledger_source ON id = source_id WHERE by_payer IS NULL
+        UNION ALL
+        SELECT month, key::bigint, lines * value::numeric FROM paid, jsonb_each_text(by_payer)
+    ) parts JOIN ledger_account ON id = account_id
+    GROUP BY 1, 2 HAVING sum(amount) <> 0 ORDER BY 1, 2
+"""
+
+
 @consistent
 def monthly(
     properties: list[Property], as_of: dt.date | None = None, *, months: int = 6, with_payers: bool = True
 ) -> Monthly:
     day, freshness = report_day(properties, as_of)
     span = [add_months(month_of(day), offset) for offset in range(1 - months, 1)]
-    postings = Posting.objects.filter(account__property__in=properties, date__lte=day)
-    cash = postings.filter(account__kind__in=BALANCE_ACCOUNTS)
-    filed = postings.filter(account__kind__in=set(ACCOUNT_FOR_CATEGORY.values()), date__gte=span[0])
     categories = Category.objects.filter(workspace__in={p.workspace_id for p in properties}).in_bulk()
+    found: list[Month] = []
+    for currency in sorted({property.currency for property in properties}):
+        own = [property for property in properties if property.currency == currency]
+        rows = {month: Month(month=month_label(month), currency=currency) for month in span}
+        _add_figures(rows, own, day, categories)
+        if with_payers:
+            _add_payers(rows, own, day, {pk for pk, each in categories.items() if each.kind == CategoryKind.EXPENSE})
+        found += rows.values()
+    return Monthly(as_of=day, freshness=freshness, months=sorted(found, key=lambda row: row.month))
 
-    currencies = sorted({property.currency for property in properties})
-    rows = {(month, code): Month(month=month_label(month), currency=code) for month in span for code in currencies}
-    by_category = filed.values_list(TruncMonth("date"), "account__property__currency", "category")
-    for month, currency, category_id, total in by_category.annotate(total=Sum("amount")).order_by("-total"):
-        if total:
-            _file(rows[month, currency], categories[category_id], total)
 
-    paid = postings.filter(category=None, date__gte=span[0], transaction__category__kind=CategoryKind.EXPENSE)
-    by_payer = paid.values_list(TruncMonth("date"), "account__property__currency", "account__name")
-    for month, currency, payer, total in by_payer.annotate(Sum("amount")) if with_payers else ():
-        if total:
-            rows[month, currency].expenses_by_payer[payer] = -total
+def _add_figures(
+    rows: dict[dt.date, Month], properties: list[Property], day: dt.date, categories: dict[int, Category]
+) -> None:
+    change = dict.fromkeys(rows, ZERO)
+    asked = {"properties": ids_of(properties), "held": list(map(str, BALANCE_ACCOUNTS)), "since": min(rows), "day": day}
+    for month, category_id, is_in_the_balance, total in fetch(_MOVED, asked):
+        if is_in_the_balance:
+            change[month] += total
+        if category_id and total:
+            _file(rows[month], categories[category_id], total)
+    balance = sum((account.amount for account in balances_on(day, properties, BALANCE_ACCOUNTS)), ZERO)
+    for month, row in reversed(rows.items()):
+        row.result, row.balance = row.revenue - row.expenses, balance
+        balance -= change[month]
 
-    moved = cash.filter(date__gte=span[0]).values_list(TruncMonth("date"), "account__property__currency")
-    movement = {(month, currency): total for month, currency, total in moved.annotate(Sum("amount"))}
-    currency_of = {property.pk: property.currency for property in properties}
-    running: dict[str, Decimal] = defaultdict(lambda: ZERO)
-    for held in balances_on(span[0] - dt.timedelta(days=1), properties, BALANCE_ACCOUNTS):
-        running[currency_of[held.property_id]] += held.amount
-    for (month, currency), row in rows.items():
-        running[currency] += movement.get((month, currency), ZERO)
-        row.balance = running[currency]
-        row.result = row.revenue - row.expenses
-    return Monthly(as_of=day, freshness=freshness, months=list(rows.values()))
+
+def _add_payers(rows: dict[dt.date, Month], properties: list[Property], day: dt.date, expenses: set[int]) -> None:
+    asked = {"properties": ids_of(properties), "expenses": id_array(expenses), "since": min(rows), "day": day}
+    for month, payer, total in fetch(_PAID, asked):
+        rows[month].expenses_by_payer[payer] = total
 
 
 def _file(row: Month, category: Category, total: Decimal) -> None:

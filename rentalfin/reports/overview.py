@@ -5,7 +5,7 @@ import datetime as dt
 from pydantic import BaseModel, Field
 
 from ledger.choices import ENTRY_ACCOUNTS, BatchStatus, CategoryKind
-from ledger.models import Account, Category, Property
+from ledger.models import Account, Batch, Category, Property
 from rentalfin.reports.base import Report, consistent
 from rentalfin.reports.freshness import latest_syncs, report_day
 
@@ -44,7 +44,7 @@ def list_properties(properties: list[Property]) -> Properties:
         )
         for p in properties
     }
-    accounts = Account.objects.filter(property__in=properties, kind__in=ENTRY_ACCOUNTS)
+    accounts = Account.objects.filter(property__among=properties, kind__in=ENTRY_ACCOUNTS)
     for property_id, name in accounts.order_by("pk").values_list("property", "name"):
         lines[property_id].accounts.append(name)
     categories = Category.objects.filter(workspace__in={p.workspace_id for p in properties}).order_by("slug")
@@ -73,6 +73,9 @@ class SyncStatus(Report):
 @consistent
 def sync_status(properties: list[Property]) -> SyncStatus:
     day, freshness = report_day(properties)
+    latest = latest_syncs(properties)
+    good = Batch.objects.filter(pk__in=[sync.applied.pk for sync in latest if sync.applied])
+    counts = dict(good.values_list("pk", "counts"))
     lines = [
         SyncLine(
             property=slug,
@@ -81,8 +84,8 @@ def sync_status(properties: list[Property]) -> SyncStatus:
             error=last.error if last else "",
             last_success=applied.started_at if applied else None,
             synced_as_of=applied.as_of if applied else None,
-            counts=applied.counts if applied else {},
+            counts=counts[applied.pk] if applied else {},
         )
-        for slug, last, applied in latest_syncs(properties)
+        for slug, last, applied in latest
     ]
     return SyncStatus(as_of=day, freshness=freshness, connections=lines)

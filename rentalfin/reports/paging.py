@@ -1,6 +1,7 @@
 """Lists that say when they are cut, and what everything that matched adds up to."""
 
 import base64
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
@@ -51,12 +52,18 @@ def sums(amounts: Iterable[tuple[str, Decimal]]) -> dict[str, Any]:
     return {"net_sum_all_records": single, "net_sums": dict(sorted(totals.items()))}
 
 
+def only_where_found(rows: QuerySet[Any], found_in: list[int], properties: list[Property]) -> QuerySet[Any]:
+    """So that the page of a search with few results does not read everything a second time."""
+    return rows.filter(property__among=found_in) if len(found_in) < len(properties) else rows
+
+
 def page_of_query(
     rows: QuerySet[Any], properties: list[Property], window: Window, *, order: str, summed: str
 ) -> tuple[list[Any], dict[str, Any]]:
     """One page, ordered by the field `order` and then by id, and the fields of `Summed`."""
     currency = {property.pk: property.currency for property in properties}
     totals = list(rows.values_list("property").annotate(how_many=Count("pk"), how_much=Sum(summed, default=ZERO)))
+    rows = only_where_found(rows, [row[0] for row in totals], properties)
     field, beyond = order.removeprefix("-"), "lt" if order.startswith("-") else "gt"
     if window.cursor is not None:
         try:
@@ -75,7 +82,8 @@ def page_of_list(
 ) -> tuple[list[_Item], dict[str, Any]]:
     """One page, ordered by `key`, and the fields of `Paged`."""
     after = "" if window.cursor is None else decoded_cursor(window.cursor)
-    found = [item for item in sorted(items, key=key) if key(item) > after][window.offset :][: window.limit + 1]
+    rest = [item for item in items if key(item) > after] if after else items
+    found = heapq.nsmallest(window.offset + window.limit + 1, rest, key)[window.offset :]
     return cut_page(found, len(items), window, key)
 
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -20,6 +20,17 @@ from reservations.schedule import by_stay, open_parts
 from reservations.store import of_stays
 
 DUE_SOON = dt.timedelta(days=30)
+State = Literal["with_manager", "overdue", "upcoming", "no_date"]
+
+
+class Due(NamedTuple):
+    """An installment, or what is left of one, that has not been passed on."""
+
+    stay: Receivable
+    number: int | None
+    due_date: dt.date | None
+    amount: Decimal
+    held: Decimal
 
 
 class ReceivableLine(BaseModel):
@@ -33,7 +44,7 @@ class ReceivableLine(BaseModel):
     due_date: dt.date | None
     amount: Money = Field(description="Not yet passed on to the owners.")
     held: Money = Field(description="The part of that which the guest has paid.")
-    state: Literal["with_manager", "overdue", "upcoming", "no_date"] = Field(
+    state: State = Field(
         description="`with_manager` when the guest has paid it all, and `overdue` when the guest is late."
     )
 
@@ -54,52 +65,49 @@ def receivables(
     last_day: dt.date | None = None,
 ) -> Receivables:
     day, freshness = report_day(properties, as_of)
-    lines = [
-        line
-        for line in open_lines(open_stays(properties, day), properties, day)
-        if not (first_day or last_day) or ((due := line.due_date) and (first_day or due) <= due <= (last_day or due))
+    parts = [
+        part
+        for part in due_parts(open_stays(properties, day))
+        if not (first_day or last_day) or ((due := part.due_date) and (first_day or due) <= due <= (last_day or due))
     ]
-    page, fields = page_of_list(lines, window, in_order)
-    totals = sums((line.currency, line.amount) for line in lines)
-    return Receivables(as_of=day, freshness=freshness, receivables=page, **fields, **totals)
-
-
-def in_order(line: ReceivableLine) -> str:
-    return f"{line.due_date or dt.date.max} {line.reservation:019d} {line.number or 99:02d}"
-
-
-def standing(line: ReceivableLine, state: str, day: dt.date) -> Decimal:
-    """The part of it that the manager holds, that the guest is late with, or that the guest is soon to pay."""
-    if state in ("overdue", "soon"):
-        due = line.due_date or dt.date.max
-        is_meant = due < day if state == "overdue" else day <= due <= day + DUE_SOON
-        return unpaid if is_meant and (unpaid := line.amount - line.held) > CENT else ZERO
-    return line.held if state == "held" else line.amount
-
-
-def open_lines(stays: list[Receivable], properties: list[Property], day: dt.date) -> list[ReceivableLine]:
     by_id = {property.pk: property for property in properties}
+    page, fields = page_of_list(parts, window, in_order)
+    totals = sums((by_id[part.stay.property_id].currency, part.amount) for part in parts)
+    lines = [line_of(part, by_id[part.stay.property_id], day) for part in page]
+    return Receivables(as_of=day, freshness=freshness, receivables=lines, **fields, **totals)
+
+
+def due_parts(stays: list[Receivable]) -> list[Due]:
     schedules = by_stay(bulk.load(Installment, InstallmentRow, *of_stays(stay.id for stay in stays)))
-    return [
-        ReceivableLine(
-            reservation=stay.id,
-            property=by_id[stay.property_id].slug,
-            currency=by_id[stay.property_id].currency,
-            code=stay.code,
-            guest_name=stay.guest_name,
-            check_in=stay.check_in,
-            number=number,
-            due_date=due,
-            amount=amount,
-            held=held,
-            state="with_manager"
-            if held == amount
-            else "no_date"
-            if not due
-            else "overdue"
-            if due < day
-            else "upcoming",
-        )
-        for stay in stays
-        for number, due, amount, held in open_parts(schedules[stay.id], stay.position)
-    ]
+    return [Due(stay, *part) for stay in stays for part in open_parts(schedules[stay.id], stay.position)]
+
+
+def in_order(part: Due) -> str:
+    return f"{part.due_date or dt.date.max} {part.stay.id:019d} {part.number or 99:02d}"
+
+
+def standing(part: Due, state: str, day: dt.date) -> Decimal:
+    """How much of it the manager holds, the guest is late with, or the guest is soon to pay."""
+    if state in ("overdue", "soon"):
+        due = part.due_date or dt.date.max
+        is_meant = due < day if state == "overdue" else day <= due <= day + DUE_SOON
+        return unpaid if is_meant and (unpaid := part.amount - part.held) > CENT else ZERO
+    return part.held if state == "held" else part.amount
+
+
+def line_of(part: Due, property: Property, day: dt.date) -> ReceivableLine:
+    stay, number, due, amount, held = part
+    unpaid: State = "no_date" if not due else "overdue" if due < day else "upcoming"
+    return ReceivableLine(
+        reservation=stay.id,
+        property=property.slug,
+        currency=property.currency,
+        code=stay.code,
+        guest_name=stay.guest_name,
+        check_in=stay.check_in,
+        number=number,
+        due_date=due,
+        amount=amount,
+        held=held,
+        state="with_manager" if held == amount else unpaid,
+    )

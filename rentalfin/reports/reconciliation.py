@@ -115,7 +115,7 @@ def latest_comparison(
     properties: list[Property], month: dt.date | None, comparison: str | None, window: Window
 ) -> FileComparison:
     wanted: dict[str, Any] = {"month": month, "comparison": comparison}
-    months = ReconciledMonth.objects.filter(property__in=properties, **{k: v for k, v in wanted.items() if v})
+    months = ReconciledMonth.objects.filter(property__among=properties, **{k: v for k, v in wanted.items() if v})
     if not (latest := months.order_by("-upload").first()):
         raise NotFoundError(_("No file was compared with the books for that."))
     return describe_comparison(latest.upload, compare(latest.upload, read_upload(latest.upload)), window)

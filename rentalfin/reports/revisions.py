@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
+from ledger.models.base import tracked_fields
+
 
 class Revision(NamedTuple):
     model: Any
@@ -15,7 +17,8 @@ class Revision(NamedTuple):
         """Old and new values, by column."""
         was, now = (self.row, None) if self.row.history_type == "-" else (self.before, self.row)
         pairs = (
-            (f.attname, getattr(was, f.attname, None), getattr(now, f.attname, None)) for f in self.model._meta.fields
+            (f.attname, getattr(was, f.attname, None), getattr(now, f.attname, None))
+            for f in tracked_fields(self.model)
         )
         return {name: (old, new) for name, old, new in pairs if old != new}
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncMonth
 from pydantic import BaseModel, Field
 
+from ledger.bulk import fetch
 from ledger.categories.categorizer import Categorizer, Decision, RuleRow
 from ledger.categories.learning import OWN_RULE_POSITION, PersonsDecision, Proposal, proposals
 from ledger.categories.store import load_categorizer
@@ -116,9 +116,7 @@ class Record(NamedTuple):
 
 def track_records(workspace_id: int) -> dict[int, Record]:
     """For each rule, the transactions that it filed, and those of them that a person then filed elsewhere."""
-    with connection.cursor() as cursor:
-        cursor.execute(_TRACK_RECORDS, {"workspace": workspace_id})
-        return {rule_id: Record(*counts) for rule_id, *counts in cursor.fetchall()}
+    return {rule_id: Record(*counts) for rule_id, *counts in fetch(_TRACK_RECORDS, {"workspace": workspace_id})}
 
 
 _TRACK_RECORDS = """
@@ -138,7 +136,7 @@ _TRACK_RECORDS = """
 
 def proposals_for(properties: list[Property]) -> list[Proposal]:
     decided = Transaction.objects.filter(
-        property__in=properties,
+        property__among=properties,
         categorized_by_person=True,
         status=TransactionStatus.POSTED,
         statement_month__isnull=False,
@@ -157,7 +155,7 @@ def proposals_for(properties: list[Property]) -> list[Proposal]:
 def proposed_rules(properties: list[Property]) -> ProposedRules:
     day, freshness = report_day(properties)
     directions = {each: Direction.CREDIT if each.is_credit else Direction.DEBIT for each in proposals_for(properties)}
-    transactions = Transaction.objects.filter(property__in=properties)
+    transactions = Transaction.objects.filter(property__among=properties)
     filed = {direction: refilable(transactions, direction) for direction in set(directions.values())}
     rules = []
     for proposal, direction in directions.items():

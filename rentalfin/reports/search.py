@@ -1,20 +1,15 @@
 from typing import Any
 
-from django.db.models import F, Func, Q, QuerySet, TextField, Value
-from django.db.models.functions import Lower, StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models import F, QuerySet, Value
+from django.db.models.lookups import Contains
+
+from ledger.models.search import Folded
 
 MAX_SEARCH_WORDS = 12
 
 
-def _folded(text: F | Value) -> Lower:
-    return Lower(Func(text, function="unaccent", output_field=TextField()))
-
-
 def containing(rows: QuerySet[Any], search: str | None, *fields: str) -> QuerySet[Any]:
-    """The rows with every word of `search` in one of `fields`, whatever the accents and case."""
+    """The rows with every word of `search`, whatever the accents and case, in `fields` or else their `searched`."""
+    text = Folded(*fields) if fields else F("searched")
     words = (search or "").split(maxsplit=MAX_SEARCH_WORDS - 1)
-    for word in words:
-        found = (Q(GreaterThan(StrIndex(_folded(F(field)), _folded(Value(word))), 0)) for field in fields)
-        rows = rows.filter(Q(*found, _connector=Q.OR))
-    return rows
+    return rows.filter(*(Contains(text, Folded(Value(word))) for word in words))

@@ -14,7 +14,7 @@ from rentalfin.reports.formats import decimal_mark, reader_locale
 Cell = str | int | Decimal | dt.date | None
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _ROWS_IN_A_SHEET = 1_000_000  # of the 1,048,576 that the format allows
-_FORMULA = tuple("=+-@")
+FORMULA_STARTS = tuple("=+-@")
 _PIECE = 2**18
 
 
@@ -27,16 +27,23 @@ class Sheet(NamedTuple):
     bold: Container[int] = ()  # rows, from zero
 
 
-def csv_pieces(headers: Sequence[str], rows: Iterable[Sequence[Cell]], mark: str) -> Iterator[bytes]:
+def csv_pieces(
+    headers: Sequence[str], rows: Iterable[Sequence[Cell]], mark: str, line_end: str = "\r\n"
+) -> Iterator[bytes]:
     """`mark` is the decimal mark, which also decides the separator."""
 
     def written(cell: Cell) -> Cell:
         if isinstance(cell, str):
-            return f"'{cell}" if cell.lstrip().startswith(_FORMULA) or cell.startswith(("\t", "\r")) else cell
+            return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) or cell.startswith(("\t", "\r")) else cell
         return f"{cell:f}".replace(".", mark) if isinstance(cell, Decimal) else cell
 
     # Every text is quoted, or a spreadsheet that splits on another separator could find a formula inside one.
-    writer = csv.writer(out := io.StringIO(), delimiter=";" if mark == "," else ",", quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(
+        out := io.StringIO(),
+        delimiter=";" if mark == "," else ",",
+        quoting=csv.QUOTE_NONNUMERIC,
+        lineterminator=line_end,
+    )
     out.write("\N{BYTE ORDER MARK}")
     writer.writerow(headers)
     for row in rows:

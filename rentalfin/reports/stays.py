@@ -72,9 +72,9 @@ def reservations(
 ) -> Stays:
     day, freshness = report_day(properties, as_of)
     stays = Reservation.objects.filter(
-        property__in=properties, check_out__gte=first_day or dt.date.min, check_in__lte=last_day or dt.date.max
+        property__among=properties, check_out__gte=first_day or dt.date.min, check_in__lte=last_day or dt.date.max
     )
-    matching = containing(receivables.as_of(stays, day), search, "code", "guest_name")
+    matching = containing(receivables.as_of(stays, day), search)
     if status:
         matching = matching.filter(status_then=status)
     page, fields = page_of_query(matching, properties, window, order=order, summed="owed")

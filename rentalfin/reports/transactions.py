@@ -61,7 +61,7 @@ def matching_transactions(
     `figure` is accounting, revenue or expenses, and keeps what makes that figure up. It needs all the `categories`.
     """
     rows: QuerySet[Any] = Transaction.objects.filter(
-        property__in=properties, status=status, date__range=(first_day or dt.date.min, last_day or dt.date.max)
+        property__among=properties, status=status, date__range=(first_day or dt.date.min, last_day or dt.date.max)
     )
     if direction:
         rows = rows.filter(amount__gt=0) if direction == Direction.CREDIT else rows.filter(amount__lt=0)
@@ -71,7 +71,7 @@ def matching_transactions(
         rows = rows.filter(Q(source__in=list(account.sources.all())) | Q(by_payer__has_key=str(account.pk)))
         mixed, legs = Q(by_payer__isnull=False), Q(account=account)
     if figure == "accounting":
-        whole = ~Q(source__in=Source.objects.filter(property__in=properties, account__kind=AccountKind.PARTNER))
+        whole = ~Q(source__in=Source.objects.filter(property__among=properties, account__kind=AccountKind.PARTNER))
         mixed = Q(category__in=[each.pk for each in categories if each.kind in _HELD_FOR_OTHERS])
         mixed |= Q(by_payer__isnull=False) | Q(deposit_released__isnull=False)
         legs = Q(account__kind__in=BALANCE_ACCOUNTS)
@@ -82,7 +82,7 @@ def matching_transactions(
             Q(by_category__isnull=False) | Q(deposit_released__isnull=False) if figure else Q(by_category__isnull=False)
         )
     if not legs or status != TransactionStatus.POSTED:
-        return containing(rows.filter(whole).annotate(counted=F("amount")), search, "description")
+        return containing(rows.filter(whole).annotate(counted=F("amount")), search)
     part = (
         Posting.objects.filter(legs, transaction=OuterRef("pk"))
         .values("transaction")
@@ -92,7 +92,7 @@ def matching_transactions(
         counted=Case(When(mixed, then=Subquery(part.values("sum"))), default=F("amount"), output_field=MoneyField())
     )
     is_in = (~mixed & whole) | (mixed & Q(counted__isnull=False) & ~Q(counted=0))
-    return containing(counted.filter(is_in), search, "description")
+    return containing(counted.filter(is_in), search)
 
 
 @consistent

@@ -1,5 +1,6 @@
 import datetime as dt
 
+from django.utils.translation import gettext as _
 from pydantic import Field
 
 from ledger.choices import AccountKind
@@ -32,25 +33,23 @@ def trial_balance(
 ) -> TrialBalance:
     day, freshness = report_day(properties, as_of)
     first, last = period(day, first_day, last_day)
-    accounts = Account.objects.filter(property__in=properties).in_bulk()
+    accounts = Account.objects.filter(property__among=properties).values_list("pk", flat=True)
     categories = Category.objects.filter(workspace__in={p.workspace_id for p in properties}).in_bulk()
-    currency = {property.pk: property.currency for property in properties}
-    totals = {code: Turnover(currency=code) for code in sorted(currency.values())}
-    lines: dict[tuple[str, str, str, int | None], TrialBalanceLine] = {}
+    totals = {code: Turnover(currency=code) for code in sorted({property.currency for property in properties})}
+    lines = []
     for moved in turnover(selection(accounts, first, last)):
-        account, category = accounts[moved.account_id], categories.get(moved.category_id)
-        code = currency[account.property_id]
-        if (key := (code, account.kind, account.name, moved.category_id)) not in lines:
-            lines[key] = TrialBalanceLine(
-                currency=code,
-                account=account.name,
-                kind=account.kind,
-                category=category.slug if category else None,
-                label=str(category or account),
-            )
-        lines[key].add(moved)
-        totals[code].add(moved)
-    ordered = sorted(lines.values(), key=lambda x: (x.currency, AccountKind.values.index(x.kind), fold(x.label)))
+        category = categories.get(moved.category_id)
+        line = TrialBalanceLine(
+            currency=moved.currency,
+            account=moved.account,
+            kind=moved.kind,
+            category=category.slug if category else None,
+            label=str(category or _(moved.account)),
+        )
+        line.add(moved)
+        totals[moved.currency].add(moved)
+        lines.append(line)
+    ordered = sorted(lines, key=lambda x: (x.currency, AccountKind.values.index(x.kind), fold(x.label)))
     return TrialBalance(
         as_of=day, freshness=freshness, first_day=first, last_day=last, accounts=ordered, totals=list(totals.values())
     )

@@ -5,31 +5,42 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.db import connection
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from ledger.bulk import id_array
+from ledger.balances import HELD
+from ledger.bulk import fetch, id_array
 from ledger.errors import RentalfinError
 from ledger.money import ZERO
 from rentalfin.reports.base import Money, Report
 
-_OWN = "account_id = ANY(%(accounts)s::bigint[]) AND (%(category)s::bigint IS NULL OR category_id = %(category)s)"
+_OF_THE_CATEGORY = "(%(category)s::bigint IS NULL OR category_id = %(category)s)"
 NET_POSTINGS = f"""
     SELECT transaction_id, date, account_id, category_id, sum(amount) AS amount, min(id) AS id FROM ledger_posting
-    WHERE {_OWN} AND date BETWEEN %(first)s AND %(last)s GROUP BY 1, 2, 3, 4 HAVING sum(amount) <> 0
+    WHERE account_id = ANY(%(accounts)s::bigint[]) AND {_OF_THE_CATEGORY} AND date BETWEEN %(first)s AND %(last)s
+    GROUP BY 1, 2, 3, 4 HAVING sum(amount) <> 0
 """
 _TURNOVER = f"""
-    SELECT account_id, category_id, sum(amount), 0, 0, 0 FROM ledger_posting
-    WHERE {_OWN} AND date < %(first)s GROUP BY 1, 2 HAVING sum(amount) <> 0
-    UNION ALL
-    SELECT account_id, category_id, 0, sum(greatest(amount, 0)), sum(greatest(-amount, 0)), count(*)
-    FROM ({NET_POSTINGS}) net GROUP BY 1, 2
+    SELECT currency, account.kind, account.name, category_id, sum(opening), sum(debits), sum(credits), sum(lines)::int
+    FROM (
+        SELECT account.id, nullif(category_id, 0), sum(amount), 0, 0, 0
+        FROM unnest(%(accounts)s::bigint[]) account (id), LATERAL ({HELD} OFFSET 0) earlier
+        WHERE {_OF_THE_CATEGORY} GROUP BY 1, 2 HAVING sum(amount) <> 0
+        UNION ALL
+        SELECT account_id, category_id, 0, sum(greatest(amount, 0)), sum(greatest(-amount, 0)), count(*)
+        FROM ({NET_POSTINGS}) net GROUP BY 1, 2
+    ) moved (account_id, category_id, opening, debits, credits, lines)
+    JOIN ledger_account account ON account.id = account_id JOIN ledger_property ON ledger_property.id = property_id
+    GROUP BY 1, 2, 3, 4
 """
 
 
 class Moved(NamedTuple):
-    account_id: int
+    """Several properties' accounts of one name are added together."""
+
+    currency: str
+    kind: str
+    account: str
     category_id: int | None
     opening: Decimal
     debits: Decimal
@@ -72,6 +83,5 @@ def selection(accounts: Iterable[int], first: dt.date, last: dt.date, category_i
 
 
 def turnover(selected: dict[str, Any]) -> list[Moved]:
-    with connection.cursor() as cursor:
-        cursor.execute(_TURNOVER, selected)
-        return list(map(Moved._make, cursor.fetchall()))
+    before = {"day": selected["first"] - dt.timedelta(days=1)}
+    return list(map(Moved._make, fetch(_TURNOVER, selected | before)))

@@ -116,12 +116,12 @@ def carne_leao(
         cautions.append(_("Left out, because their books are not in reais: %(names)s.") % {"names": names})
     if any(month.rent < 0 for month in months.values()):
         cautions.append(_("In some month, refunds exceed the rent. The month that received it may need amending."))
+    by_property: dict[int, list[_Month]] = defaultdict(list)
+    for (_first, pk), month in months.items():
+        by_property[pk].append(month)
     return CarneLeao(
         months=[_row(month_label(m), [x for key, x in months.items() if key[0] == m]) for m in figures.months],
-        properties=[
-            _row(property.name, [x for key, x in months.items() if key[1] == pk])
-            for pk, property in figures.properties.items()
-        ],
+        properties=[_row(property.name, by_property[pk]) for pk, property in figures.properties.items()],
         total=_row(str(figures.year), list(months.values())),
         **figures.fields(window, cautions),
     )

@@ -93,7 +93,7 @@ class _Links:
 
 def _moved(properties: list[Property], first: dt.date, last: dt.date) -> set[int]:
     """The stays that may have rent in the period."""
-    in_period = {"reservation__property__in": properties, "date__range": (first, last)}
+    in_period = {"reservation__property__among": properties, "date__range": (first, last)}
     payments, doubtful = GuestPayment.objects.filter(**in_period), Q(estimated=True, amount__gt=0)
 
     def so_far(rows: Any) -> Coalesce:
@@ -105,7 +105,7 @@ def _moved(properties: list[Property], first: dt.date, last: dt.date) -> set[int
     uncredited: Any = GreaterThan(
         so_far(GuestPayment.objects.filter(amount__gt=0)), so_far(StayLink.objects.filter(whole, date__lt=first))
     )
-    cancelled = Reservation.objects.filter(property__in=properties, cancelled_on__range=(first, last))
+    cancelled = Reservation.objects.filter(property__among=properties, cancelled_on__range=(first, last))
     return {
         *payments.filter(~doubtful | Q(uncredited)).values_list("reservation", flat=True),
         *StayLink.objects.filter(**in_period).values_list("reservation", flat=True),
@@ -117,7 +117,7 @@ def load_rent(
     properties: list[Property], lines: dict[Category, str], first: dt.date, last: dt.date, today: dt.date
 ) -> tuple[list[Received], list[Fee]]:
     """From `first` to `last`, as it is known today. Also the fees then charged on the stays that companies paid for."""
-    own = Reservation.objects.filter(property__in=properties)
+    own = Reservation.objects.filter(property__among=properties)
     moved = _moved(properties, first, last)
     copies: dict[Any, list[int]] = defaultdict(list)
     for pk, original in own.exclude(duplicate_of=None).values_list("pk", "duplicate_of"):
@@ -126,16 +126,16 @@ def load_rent(
         if moved & {original, *others}:
             moved |= {original, *others}
 
-    links = _Links(lines, StayLink.objects.filter(reservation__in=moved, date__lte=today))
+    links = _Links(lines, StayLink.objects.filter(reservation__among=moved, date__lte=today))
     payments: dict[int, list[Flow]] = defaultdict(list)
-    paid = GuestPayment.objects.filter(reservation__in=moved, date__lte=today)
+    paid = GuestPayment.objects.filter(reservation__among=moved, date__lte=today)
     for pk, day, amount, estimated in paid.values_list("reservation", "date", "amount", "estimated"):
         payments[pk].append(Flow(day, amount, "sync" if estimated else "payment"))
 
     received, company_fees = list(_of_no_stay(properties, lines, first, last, links.linked)), []
     names = "pk property code guest_name status gross commission net cancelled_on retained missing_since"
     columns = (*names.split(), "settled_before_start", "payments_reported", "tax_facts__payer")
-    for stay in own.filter(pk__in=moved, duplicate_of=None).values_list(*columns, named=True):
+    for stay in own.filter(pk__among=moved, duplicate_of=None).values_list(*columns, named=True):
         records = [stay.pk, *copies.get(stay.pk, ())]
         fees = [fee for pk in records for fee in links.fees[pk]]
         commission = stay.commission if stay.gross is None else stay.gross - stay.net
@@ -178,7 +178,7 @@ def _of_no_stay(
     properties: list[Property], lines: dict[Category, str], first: dt.date, last: dt.date, linked: dict[int, Decimal]
 ) -> Iterator[Received]:
     postings = Posting.objects.filter(
-        account__property__in=properties,
+        account__property__among=properties,
         account__kind=AccountKind.INCOME,
         date__range=(first, last),
         category__in=[category for category, line in lines.items() if line == RENT],
@@ -188,7 +188,7 @@ def _of_no_stay(
         for pk, posted in postings.values_list("transaction").annotate(Sum("amount"))
         if posted and (amount := -posted - linked.get(pk, ZERO))
     }
-    rows = Transaction.objects.filter(pk__in=rest).values_list(
+    rows = Transaction.objects.filter(pk__among=rest).values_list(
         "pk", "date", "property", "description", "category__kind"
     )
     for pk, day, property_id, text, kind in rows:

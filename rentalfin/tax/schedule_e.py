@@ -72,7 +72,7 @@ class _Days:
 def _days(figures: Figures) -> tuple[dict[int, _Days], list[UnrentedStay]]:
     """A day is a night of a stay, while the person was an owner."""
     end = figures.last + dt.timedelta(days=1)
-    own = Reservation.objects.filter(property__in=figures.properties, check_in__lt=end, check_out__gt=figures.first)
+    own = Reservation.objects.filter(property__among=figures.properties, check_in__lt=end, check_out__gt=figures.first)
     live = stays_as_of(own.filter(duplicate_of=None), figures.today).exclude(status_then=StayStatus.CANCELLED)
     columns = ("pk", "property", "status", "check_in", "check_out", "net", "code", "guest_name", "note")
     days: dict[int, _Days] = defaultdict(_Days)

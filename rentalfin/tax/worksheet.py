@@ -107,14 +107,16 @@ class Figures:
     def _take_costs(self, company_fees: list[Fee]) -> None:
         """Each category is summed over the days of a month that have the same shares, and then divided."""
         postings = Posting.objects.filter(
-            account__property__in=self.properties,
+            account__property__among=self.properties,
             account__kind__in=(AccountKind.INCOME, AccountKind.EXPENSES),
             date__range=(self.first, self.last),
         )
         taxes = [category for category, line in self._lines.items() if line == TAXES]
         others = [category for category, line in self._lines.items() if line not in (TAXES, RENT)]
         changed = [pk for pk in self.properties if any(day.day > 1 for day in self.holding.changes(pk))]
-        day = Case(When(account__property__in=changed, then=F("date")), default=Cast(TruncMonth("date"), DateField()))
+        day = Case(
+            When(account__property__among=changed, then=F("date")), default=Cast(TruncMonth("date"), DateField())
+        )
         sums: dict[tuple[int, dt.date, int, str], Decimal] = defaultdict(lambda: ZERO)
 
         def add(pk: int, day: dt.date, category: int, amount: Decimal, fate: str = "") -> None:
@@ -179,7 +181,7 @@ class Figures:
         other = [category.pk for category in self._lines if category.slug == "other"]
         rows = Transaction.objects.filter(
             ~Q(confidence=Confidence.HIGH) | Q(category__in=other) | Q(pk__in=self._refused_taxes),
-            property__in=self.properties,
+            property__among=self.properties,
             date__range=(self.first, self.last),
             status=TransactionStatus.POSTED,
         ).values("pk", "date", "property", "description", "amount", "category")

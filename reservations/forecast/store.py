@@ -4,9 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
 
-from django.db import connection
 from django.db.models import Q
 
 from ledger import bulk
@@ -51,25 +49,20 @@ _CREDITS = """
 """
 
 
-def _rows(sql: str, **parameters: Any) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return list(cursor.fetchall())
-
-
 def load_histories(properties: list[Property], day: dt.date, synced: Mapping[int, dt.date]) -> list[History]:
     """`synced` is the last day that each property's source has told of."""
     ids, since = [property.pk for property in properties], first_day(month_number(day) - 12 * YEARS_BACK)
     cash, partners = defaultdict[int, Decimal](Decimal), defaultdict[int, Decimal](Decimal)
     known = dict(synced)
-    kinds = [*BALANCE_ACCOUNTS, AccountKind.PARTNER]
-    for pk, kind, total, last in _rows(_BALANCES, ids=ids, kinds=[kind.value for kind in kinds], day=day):
+    kinds = list(map(str, [*BALANCE_ACCOUNTS, AccountKind.PARTNER]))
+    asked = {"ids": ids, "kinds": kinds, "since": since, "day": day, "day_of_month": day.day}
+    for pk, kind, total, last in bulk.fetch(_BALANCES, asked):
         (partners if kind == AccountKind.PARTNER else cash)[pk] += total
         known[pk] = max(last, known.get(pk, last))
 
     expenses: dict[int, dict[str, dict[int, Flow]]] = defaultdict(lambda: defaultdict(dict))
     revenue, of_the_stays = (defaultdict[int, dict[int, Flow]](dict) for _ in range(2))
-    for pk, kind, slug, month, total, later in _rows(_FLOWS, ids=ids, since=since, day=day, day_of_month=day.day):
+    for pk, kind, slug, month, total, later in bulk.fetch(_FLOWS, asked):
         if kind == AccountKind.EXPENSES:
             expenses[pk][slug][month] = Flow(total, later)
         elif kind == AccountKind.INCOME:
@@ -100,7 +93,7 @@ def _stays(
     properties: list[Property], day: dt.date, since: dt.date
 ) -> tuple[dict[int, list[Booking]], dict[int, list[OpenPart]]]:
     owing: dict[int, Receivable] = {stay.id: stay for stay in receivables(properties, day)}
-    wanted = Reservation.objects.filter(Q(check_out__gte=since) | Q(pk__in=owing), property__in=properties)
+    wanted = Reservation.objects.filter(Q(check_out__gte=since) | Q(pk__in=owing), property__among=properties)
     stays = list(
         as_of(wanted.filter(duplicate_of=None), day).values_list(
             *"pk property status_then listed cancelled_on missing_since booked_on check_in check_out net".split()
@@ -108,7 +101,7 @@ def _stays(
     )
     stay_ids = [stay[0] for stay in stays]
     schedules = by_stay(bulk.load(Installment, InstallmentRow, *of_stays(stay_ids)))
-    credits = {pk: rest for pk, *rest in _rows(_CREDITS, stays=bulk.id_array(stay_ids), day=day)}
+    credits = {pk: rest for pk, *rest in bulk.fetch(_CREDITS, {"stays": bulk.id_array(stay_ids), "day": day})}
 
     bookings: dict[int, list[Booking]] = defaultdict(list)
     parts: dict[int, list[OpenPart]] = defaultdict(list)

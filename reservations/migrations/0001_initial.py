@@ -7,13 +7,14 @@ from django.conf import settings
 from django.db import migrations, models
 
 import ledger.models.base
+import ledger.models.search
 
 
 class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("ledger", "0001_initial"),
+        ("ledger", "0002_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -80,6 +81,14 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, verbose_name="confirmed not to be a duplicate"),
                 ),
                 (
+                    "searched",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=ledger.models.search.Folded("code", "guest_name"),
+                        output_field=models.TextField(),
+                    ),
+                ),
+                (
                     "duplicate_of",
                     models.ForeignKey(
                         db_index=False,
@@ -126,6 +135,23 @@ class Migration(migrations.Migration):
                 "verbose_name": "reservation",
                 "verbose_name_plural": "reservations",
             },
+        ),
+        migrations.CreateModel(
+            name="Settled",
+            fields=[
+                (
+                    "reservation",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="reservations.reservation",
+                    ),
+                ),
+                ("since", models.DateField()),
+            ],
         ),
         migrations.CreateModel(
             name="Installment",
@@ -754,12 +780,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="modelcall",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="39ded224c8667fc3d59d3cb9c5ddb81ee4abf752",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_385b6",
+                    hash="199db99f0f7659c333ccb71c820c303983c0b9f2",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_a90ba",
                     table="reservations_modelcall",
                     when="BEFORE",
                 ),
@@ -780,23 +806,24 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="modelcall",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="c96f938bb904631d33134585a29dee9dd93edd73",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_977ff",
-                    table="reservations_modelcall",
-                    when="BEFORE",
-                ),
+        migrations.AddField(
+            model_name="settled",
+            name="property",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="ledger.property",
             ),
         ),
         migrations.AddIndex(
             model_name="reservation",
             index=models.Index(fields=["property", "check_in"], name="reservation_by_arrival"),
+        ),
+        migrations.AddIndex(
+            model_name="reservation",
+            index=models.Index(fields=["check_in"], name="reservation_of_any_property"),
         ),
         migrations.AddIndex(
             model_name="reservation",
@@ -849,6 +876,40 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="reservation",
+            trigger=pgtrigger.compiler.Trigger(
+                name="settle_on_insert",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE fault RECORD;",
+                    func="\n    INSERT INTO reservations_settled AS settled (reservation_id, property_id, since)\n    SELECT id, property_id, CASE\n        WHEN duplicate_of_id IS NOT NULL OR settled_before_start THEN booked_on\n        WHEN CASE status WHEN 'booked' THEN net WHEN 'cancelled' THEN retained END > linked THEN '9999-12-31'\n        ELSE greatest(booked_on, cancelled_on, last_link)\n    END\n    FROM reservations_reservation stay, LATERAL (\n        SELECT coalesce(sum(amount), 0) AS linked, max(date) AS last_link\n        FROM reservations_staylink WHERE reservation_id = stay.id\n    ) links\n    WHERE id = ANY(ARRAY(SELECT DISTINCT id FROM new_rows))\n    ON CONFLICT (reservation_id) DO UPDATE SET property_id = excluded.property_id, since = excluded.since\n    WHERE settled IS DISTINCT FROM excluded;\n RETURN NULL;",
+                    hash="47b35227694d93dd8fb67b2aefafc6a0102a3465",
+                    level="STATEMENT",
+                    operation="INSERT",
+                    pgid="pgtrigger_settle_on_insert_d4227",
+                    referencing="REFERENCING NEW TABLE AS new_rows ",
+                    table="reservations_reservation",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="reservation",
+            trigger=pgtrigger.compiler.Trigger(
+                name="settle_on_update",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE fault RECORD;",
+                    func="\n    INSERT INTO reservations_settled AS settled (reservation_id, property_id, since)\n    SELECT id, property_id, CASE\n        WHEN duplicate_of_id IS NOT NULL OR settled_before_start THEN booked_on\n        WHEN CASE status WHEN 'booked' THEN net WHEN 'cancelled' THEN retained END > linked THEN '9999-12-31'\n        ELSE greatest(booked_on, cancelled_on, last_link)\n    END\n    FROM reservations_reservation stay, LATERAL (\n        SELECT coalesce(sum(amount), 0) AS linked, max(date) AS last_link\n        FROM reservations_staylink WHERE reservation_id = stay.id\n    ) links\n    WHERE id = ANY(ARRAY(SELECT DISTINCT id FROM old_rows UNION SELECT DISTINCT id FROM new_rows))\n    ON CONFLICT (reservation_id) DO UPDATE SET property_id = excluded.property_id, since = excluded.since\n    WHERE settled IS DISTINCT FROM excluded;\n RETURN NULL;",
+                    hash="03cd696d118a316b0dc3f246302a6d005a65a1a6",
+                    level="STATEMENT",
+                    operation="UPDATE",
+                    pgid="pgtrigger_settle_on_update_82c54",
+                    referencing="REFERENCING OLD TABLE AS old_rows  NEW TABLE AS new_rows ",
+                    table="reservations_reservation",
+                    when="AFTER",
+                ),
+            ),
+        ),
         migrations.AddConstraint(
             model_name="installment",
             constraint=models.UniqueConstraint(fields=("reservation", "number"), name="installment_numbered_once"),
@@ -866,12 +927,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalstaylink",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="774fa00952deefdc45808e424d4386f4bb12ceab",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_d12a3",
+                    hash="393b5dc18bc6e1e786839110488b24fdb6b426e1",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_8dfac",
                     table="reservations_historicalstaylink",
                     when="BEFORE",
                 ),
@@ -892,20 +953,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalstaylink",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ca787e852ac98411f8d275ecfdec489fc10e3e36",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_9e867",
-                    table="reservations_historicalstaylink",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalreservation",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -915,12 +962,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalreservation",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="2b3796db6d5543597b2a55359a0e2ecd4da9a89f",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_c7f7a",
+                    hash="3db282f05cfa24993ca2e597941b2d35e392db19",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_ec69a",
                     table="reservations_historicalreservation",
                     when="BEFORE",
                 ),
@@ -941,20 +988,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalreservation",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="a938c39aaa31581c935429e66c19cd971f9f02bb",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_fa12d",
-                    table="reservations_historicalreservation",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalinstallment",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -964,12 +997,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalinstallment",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="8894be82bf4fa62c88cbf412ec04fa7d15685364",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_82768",
+                    hash="7a7e717e55f85da4d2b1c5856a3543bb46337baf",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_b04ad",
                     table="reservations_historicalinstallment",
                     when="BEFORE",
                 ),
@@ -990,20 +1023,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalinstallment",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="6fcef9cd889f87be1b492257d13a1d6e3fc91fa8",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_ce023",
-                    table="reservations_historicalinstallment",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalguestpayment",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1013,12 +1032,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalguestpayment",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="3ecd4fad21476df64932ad3daf487c8a32a17775",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_2439f",
+                    hash="2de2c006ddfdf8e021f12fed6000f2c1c64bfbd3",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_d8a8e",
                     table="reservations_historicalguestpayment",
                     when="BEFORE",
                 ),
@@ -1039,20 +1058,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalguestpayment",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="3253043186c69f55af6a107940e963b0193cc654",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_ed207",
-                    table="reservations_historicalguestpayment",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalalias",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1062,12 +1067,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalalias",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="28da4de790e33a00af53370889ad9989a0e83660",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_8c98c",
+                    hash="73eec443215aace1de0cb2a46b51d3c2ff23e358",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_5a5f5",
                     table="reservations_historicalalias",
                     when="BEFORE",
                 ),
@@ -1089,15 +1094,100 @@ class Migration(migrations.Migration):
             ),
         ),
         pgtrigger.migrations.AddTrigger(
-            model_name="historicalalias",
+            model_name="staylink",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
+                name="settle_on_insert",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE fault RECORD;",
+                    func="\n    INSERT INTO reservations_settled AS settled (reservation_id, property_id, since)\n    SELECT id, property_id, CASE\n        WHEN duplicate_of_id IS NOT NULL OR settled_before_start THEN booked_on\n        WHEN CASE status WHEN 'booked' THEN net WHEN 'cancelled' THEN retained END > linked THEN '9999-12-31'\n        ELSE greatest(booked_on, cancelled_on, last_link)\n    END\n    FROM reservations_reservation stay, LATERAL (\n        SELECT coalesce(sum(amount), 0) AS linked, max(date) AS last_link\n        FROM reservations_staylink WHERE reservation_id = stay.id\n    ) links\n    WHERE id = ANY(ARRAY(SELECT DISTINCT reservation_id FROM new_rows))\n    ON CONFLICT (reservation_id) DO UPDATE SET property_id = excluded.property_id, since = excluded.since\n    WHERE settled IS DISTINCT FROM excluded;\n RETURN NULL;",
+                    hash="c9ac4f3fb11c7ef8522780dda1fd9e949ce1d668",
+                    level="STATEMENT",
+                    operation="INSERT",
+                    pgid="pgtrigger_settle_on_insert_0e808",
+                    referencing="REFERENCING NEW TABLE AS new_rows ",
+                    table="reservations_staylink",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="staylink",
+            trigger=pgtrigger.compiler.Trigger(
+                name="settle_on_update",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE fault RECORD;",
+                    func="\n    INSERT INTO reservations_settled AS settled (reservation_id, property_id, since)\n    SELECT id, property_id, CASE\n        WHEN duplicate_of_id IS NOT NULL OR settled_before_start THEN booked_on\n        WHEN CASE status WHEN 'booked' THEN net WHEN 'cancelled' THEN retained END > linked THEN '9999-12-31'\n        ELSE greatest(booked_on, cancelled_on, last_link)\n    END\n    FROM reservations_reservation stay, LATERAL (\n        SELECT coalesce(sum(amount), 0) AS linked, max(date) AS last_link\n        FROM reservations_staylink WHERE reservation_id = stay.id\n    ) links\n    WHERE id = ANY(ARRAY(SELECT DISTINCT reservation_id FROM old_rows UNION SELECT DISTINCT reservation_id FROM new_rows))\n    ON CONFLICT (reservation_id) DO UPDATE SET property_id = excluded.property_id, since = excluded.since\n    WHERE settled IS DISTINCT FROM excluded;\n RETURN NULL;",
+                    hash="1792f3fdccf331b6c8395eededb2365699ef3445",
+                    level="STATEMENT",
+                    operation="UPDATE",
+                    pgid="pgtrigger_settle_on_update_7883f",
+                    referencing="REFERENCING OLD TABLE AS old_rows  NEW TABLE AS new_rows ",
+                    table="reservations_staylink",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="staylink",
+            trigger=pgtrigger.compiler.Trigger(
+                name="settle_on_delete",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE fault RECORD;",
+                    func="\n    INSERT INTO reservations_settled AS settled (reservation_id, property_id, since)\n    SELECT id, property_id, CASE\n        WHEN duplicate_of_id IS NOT NULL OR settled_before_start THEN booked_on\n        WHEN CASE status WHEN 'booked' THEN net WHEN 'cancelled' THEN retained END > linked THEN '9999-12-31'\n        ELSE greatest(booked_on, cancelled_on, last_link)\n    END\n    FROM reservations_reservation stay, LATERAL (\n        SELECT coalesce(sum(amount), 0) AS linked, max(date) AS last_link\n        FROM reservations_staylink WHERE reservation_id = stay.id\n    ) links\n    WHERE id = ANY(ARRAY(SELECT DISTINCT reservation_id FROM old_rows))\n    ON CONFLICT (reservation_id) DO UPDATE SET property_id = excluded.property_id, since = excluded.since\n    WHERE settled IS DISTINCT FROM excluded;\n RETURN NULL;",
+                    hash="ab712256ee247794e428a8ce5143bec49e7a77c1",
+                    level="STATEMENT",
+                    operation="DELETE",
+                    pgid="pgtrigger_settle_on_delete_305fb",
+                    referencing="REFERENCING OLD TABLE AS old_rows ",
+                    table="reservations_staylink",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="settled",
+            index=models.Index(fields=["property", "since"], name="settled_since"),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="settled",
+            trigger=pgtrigger.compiler.Trigger(
+                name="no_delete",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="155ba06dfefd2146fbaee4b3b63581f5a3dee257",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_d13e4",
-                    table="reservations_historicalalias",
+                    hash="c2b1f086312f294a6a79b844aaad7335c20bd86c",
+                    operation="DELETE",
+                    pgid="pgtrigger_no_delete_7c160",
+                    table="reservations_settled",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="settled",
+            trigger=pgtrigger.compiler.Trigger(
+                name="no_truncate",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
+                    hash="852d488294304be153d44c643df74455728e0df1",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_no_truncate_b5f3c",
+                    table="reservations_settled",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="settled",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_by_trigger",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n                IF pg_trigger_depth() < 2 THEN\n                    RAISE EXCEPTION 'Only a trigger writes to %', TG_TABLE_NAME USING ERRCODE = 'restrict_violation';\n                END IF;\n                RETURN NULL;\n            ",
+                    hash="eae45e089bdfb13d6738aa054cb0141ea9a3a259",
+                    level="STATEMENT",
+                    operation="INSERT OR UPDATE",
+                    pgid="pgtrigger_only_by_trigger_0e64a",
+                    table="reservations_settled",
                     when="BEFORE",
                 ),
             ),

@@ -13,7 +13,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("ledger", "0001_initial"),
+        ("ledger", "0002_initial"),
         ("reservations", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -724,12 +724,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalcontract",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="f8b28e7a382c0f588bbc7e83c2ba072773fce5ba",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_2b1a6",
+                    hash="be1a68370c85ba69a61fe121562dab07630d0bcc",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_aa8b5",
                     table="review_historicalcontract",
                     when="BEFORE",
                 ),
@@ -750,20 +750,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalcontract",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="d4f3d11b231ebbd83eeef1c74f0c1ad695d0290d",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_f8fef",
-                    table="review_historicalcontract",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicaldraft",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -773,12 +759,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicaldraft",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ab0bb7b00a59564c62dd17c8866c2d5adfb795b9",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_bf013",
+                    hash="9416df7cdad6363a0d2649539e642ebcffee7259",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_13341",
                     table="review_historicaldraft",
                     when="BEFORE",
                 ),
@@ -799,20 +785,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicaldraft",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="732d5214cf69e38bec82a7b21fea4c5e814af1a8",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_42d58",
-                    table="review_historicaldraft",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalmatchdecision",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -822,12 +794,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalmatchdecision",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="8bc24e0411b490fa6c85598254f7f4360cfe8efd",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_55a43",
+                    hash="4ce15451c75b8573967891546fa29569b1c2d97f",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_a08fa",
                     table="review_historicalmatchdecision",
                     when="BEFORE",
                 ),
@@ -848,20 +820,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalmatchdecision",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="1076cccf7116595f4b67230ad2a5f648f2f60852",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_7f118",
-                    table="review_historicalmatchdecision",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalreviewitem",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -871,12 +829,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalreviewitem",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="bd488779c33f506c08822b168e3acaa5aef67661",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_8e13a",
+                    hash="8a523c560d0201f414bd4f3d32ddc1f902363b39",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_6a72b",
                     table="review_historicalreviewitem",
                     when="BEFORE",
                 ),
@@ -897,20 +855,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalreviewitem",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ac44daa6e096f8a84bab4ef54747eb1a7060cd16",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_06c6a",
-                    table="review_historicalreviewitem",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalsighting",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -920,12 +864,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalsighting",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ba223553523dc4328d6567279189a45a520952e7",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_45c20",
+                    hash="9c36ad4e10bdbaabf84eb2e50f691c9517360cf5",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_ee17a",
                     table="review_historicalsighting",
                     when="BEFORE",
                 ),
@@ -946,23 +890,9 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalsighting",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="27da6b2a8442ad0468c5a166047d1e895b455000",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_03c34",
-                    table="review_historicalsighting",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="reviewitem",
-            index=models.Index(condition=models.Q(("status", "open")), fields=["property"], name="open_items"),
+            index=models.Index(condition=models.Q(("status", "open")), fields=["property", "kind"], name="open_items"),
         ),
         migrations.AddConstraint(
             model_name="reviewitem",

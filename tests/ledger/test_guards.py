@@ -100,7 +100,8 @@ def test_raw_sql_cannot_alter_a_closed_month_or_its_statement(books):
         "UPDATE ledger_transaction SET status = 'void'": "is closed",
         "UPDATE ledger_transaction SET by_partner = '{}'": "is closed",
         "UPDATE ledger_property SET start_date = '2026-06-01'; UPDATE ledger_transaction SET amount = 1": "is closed",
-        "UPDATE ledger_accounttotal SET amount = 0": "Only a posting",
+        "UPDATE ledger_accounttotal SET amount = 0": "Only a trigger",
+        "UPDATE ledger_monthtotal SET amount = 0": "Only a trigger",
         "DELETE FROM ledger_accounttotal": "is refused",
         "UPDATE ledger_account SET partner_id = (SELECT min(id) FROM ledger_partner) WHERE kind = 'partner'": "Cannot",
         "UPDATE ledger_share SET percent = 50": "is closed",
@@ -128,7 +129,7 @@ def test_a_propertys_currency_is_fixed(books):
 @pytest.mark.parametrize("model", [Transaction, Reservation, Installment, GuestPayment, StayLink, ReviewItem])
 def test_bulk_writes_leave_history_that_names_the_sync(books, model):
     first_sync = Batch.objects.filter(source__remote_id="casa").earliest("pk")
-    columns = [field.attname for field in model._meta.fields]
+    columns = [field.attname for field in model._meta.fields if not field.generated]
     assert model.objects.exists()
     assert list(model.history.order_by("id").values(*columns)) == list(model.objects.order_by("id").values(*columns))
     assert set(model.history.values_list("history_type", "history_batch")) == {("+", first_sync.pk)}

@@ -71,7 +71,7 @@ def trial_balance_page(desk: Desk) -> HttpResponse:
 
 @page("reports/ledger/", "account_ledger")
 def account_ledger_page(desk: Desk) -> HttpResponse:
-    accounts = Account.objects.filter(property__in=desk.properties).exclude(kind__in=ACCOUNT_FOR_CATEGORY.values())
+    accounts = Account.objects.filter(property__among=desk.properties).exclude(kind__in=ACCOUNT_FOR_CATEGORY.values())
     names = sorted(set(accounts.values_list("name", flat=True)), key=fold)
     choices: list[Any] = [
         ("", AccountKind.MANAGER.label),

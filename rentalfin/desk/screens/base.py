@@ -11,6 +11,7 @@ from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
+from django.utils.html import format_html_join
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from unfold.sites import UnfoldAdminSite
@@ -88,6 +89,11 @@ class Desk:
     @cached_property
     def property_of(self) -> dict[int, Property]:
         return {property.pk: property for property in self.all_properties}
+
+    def property_options(self) -> str:
+        """A template's loop over hundreds would be a third of a page's time."""
+        options = ((each.slug, " selected" * (each.slug == self.slug), each) for each in self.all_properties)
+        return format_html_join("", '<option value="{}"{}>{}</option>', options)
 
     @cached_property
     def categories(self) -> dict[int, Category]:

@@ -20,7 +20,7 @@ from ledger.months import add_months, month_label
 from ledger.people import may_reopen
 from rentalfin.closing import close
 from rentalfin.closing.adjusting import adjust
-from rentalfin.closing.checklist import Check, Checklist, checklists
+from rentalfin.closing.checklist import Check, Checklist, checklists, closed_through
 from rentalfin.closing.mail import ask_to_send
 from rentalfin.closing.periods import month_term, read_month
 from rentalfin.desk.screens.base import Desk, form_page, url
@@ -108,7 +108,10 @@ def _card(own: Checklist, form: forms.Form) -> dict[str, Any]:
 def closing(desk: Desk) -> HttpResponse:
     latest = add_months(min(map(local_today, desk.properties), default=timezone.localdate()), -1)
     month = read_month(desk.query("month")) if desk.query("month") else latest
-    lists = checklists(desk.properties, month)
+    closed = closed_through(desk.properties)
+    # Those still to close come first, so that closing a page brings up the next.
+    shown = desk.page_of(sorted(desk.properties, key=lambda each: closed.get(each.pk, dt.date.min) >= month))
+    lists = checklists(list(shown), month)
     due = [own for own in lists if own.months]
     form = build_form(_fields(due), desk.request.POST if desk.is_post else None)
     if form.is_valid():
@@ -125,6 +128,7 @@ def closing(desk: Desk) -> HttpResponse:
         months=list(map(month_term, offered)),
         cards=[_card(own, form) for own in due],
         others=[own for own in lists if not own.months],
+        page=shown,
         can_email=bool(settings.EMAIL_HOST),
     )
 

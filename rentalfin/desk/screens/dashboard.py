@@ -1,6 +1,5 @@
 import datetime as dt
 from collections import Counter
-from decimal import Decimal
 from typing import Any
 
 from django.http import HttpResponse
@@ -9,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ledger.errors import refuse_unless
+from ledger.models import Batch
 from ledger.money import ZERO
 from ledger.months import first_day_of, month_end
 from rentalfin.desk.screens.base import Desk, action, page
@@ -20,7 +20,7 @@ from rentalfin.reports.findings import finding_totals, stored_findings
 from rentalfin.reports.freshness import latest_syncs
 from rentalfin.reports.monthly import Month, monthly
 from rentalfin.reports.paging import Window
-from rentalfin.reports.receivables import DUE_SOON, ReceivableLine, open_lines, standing
+from rentalfin.reports.receivables import DUE_SOON, Due, due_parts, standing
 from rentalfin.sync.health import connection_notices
 from rentalfin.sync.plan import counted
 from rentalfin.sync.schedule import ask_for_sync
@@ -44,17 +44,22 @@ def _figures(desk: Desk) -> dict[str, Any]:
     by_month = monthly(properties, months=MONTHS, with_payers=False)
     day = by_month.as_of
     stays = receivables(properties, day)
-    figures, due = balance(properties, day, Window(1), stays), open_lines(stays, properties, day)
+    figures, due = balance(properties, day, Window(1), stays), due_parts(stays)
     sections = [_section(desk, total, by_month.months, due, day, len(figures.totals) > 1) for total in figures.totals]
     found = {total.currency: total for total in finding_totals(stored_findings(properties), properties)}
     unusual = Counter(line.currency for line in anomalies(properties).anomalies)
     for section in sections:
         section.update(findings=found[section["total"].currency], anomalies=unusual[section["total"].currency])
-    return {"balance": figures, "sections": sections, "due_soon": DUE_SOON.days}
+    return {
+        "balance": figures,
+        "page": desk.page_of(figures.properties),
+        "sections": sections,
+        "due_soon": DUE_SOON.days,
+    }
 
 
 def _section(
-    desk: Desk, total: Figures, months: list[Month], due: list[ReceivableLine], day: dt.date, is_mixed: bool
+    desk: Desk, total: Figures, months: list[Month], due: list[Due], day: dt.date, is_mixed: bool
 ) -> dict[str, Any]:
     """Everything in one currency."""
     only = total.currency if is_mixed else ""
@@ -105,11 +110,8 @@ def _section(
                 "bars": bars,
             }
         )
-    waiting: dict[str, Decimal] = dict.fromkeys(("held", "overdue", "soon"), ZERO)
-    for line in due:
-        if line.currency == total.currency:
-            for state in waiting:
-                waiting[state] += standing(line, state, day)
+    due = [part for part in due if desk.property_of[part.stay.property_id].currency == total.currency]
+    waiting = {state: sum((standing(part, state, day) for part in due), ZERO) for state in ("overdue", "soon")}
     return {
         "total": total,
         "only": only,
@@ -128,7 +130,7 @@ def _syncs(desk: Desk) -> dict[str, Any]:
     pending = [
         sync for sync in latest if sync.slug in slugs and (not sync.last or sync.last.started_at.timestamp() < asked_at)
     ]
-    last = max((sync.last for sync in latest if sync.last), key=lambda batch: batch.pk, default=None)
+    last = Batch.objects.filter(pk=max((sync.last.pk for sync in latest if sync.last), default=0)).first()
     return {
         "connected": bool(latest),
         "connection_notices": connection_notices(desk.properties),

@@ -59,12 +59,12 @@ def _section(
     categories = [
         (desk.category_named[slug], [month.expenses_by_category.get(slug, ZERO) for month in months]) for slug in slugs
     ]
-    payout = total.safe_payout
+    payout, cautioned = total.safe_payout, {text.partition(": ")[0] for text in found.cautions}
     return {
         "total": total,
         "only": total.currency if len({property.currency for property in desk.properties}) > 1 else "",
         "months": [(first_day_of(month.month), month, heights(month)) for month in months],
-        "has_cautions": any(text.startswith(f"{row.property}: ") for text in found.cautions for _p, row, _s in own),
+        "has_cautions": any(row.property in cautioned for _property, row, _short in own),
         "last": months[-1],
         "last_month": first_day_of(months[-1].month),
         "short_month": total.short_month and first_day_of(total.short_month),
@@ -74,5 +74,5 @@ def _section(
         "categories": sorted(categories, key=lambda pair: (-sum(pair[1]), str(pair[0]))),
         "shortfall": payout.amount
         - (payout.balance - payout.advances - payout.owed_to_partners - payout.reserve - payout.bills),
-        "properties": own,
+        "properties": desk.page_of(own),
     }

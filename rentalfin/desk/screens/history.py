@@ -11,6 +11,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from ledger.models import Account, Batch, Category, Partner, Source, Transaction
+from ledger.models.base import tracked_fields
 from rentalfin.desk.screens.base import Desk, url
 from rentalfin.reports import formats
 from rentalfin.reports.revisions import Revision, revisions
@@ -112,7 +113,7 @@ def _fields(revision: Revision, unshown: set[str]) -> list[tuple[Any, Any, Any]]
     is_edit, changes = revision.row.history_type == "~", revision.changes()
     fields = [
         (field, *changes[field.attname])
-        for field in revision.model._meta.fields
+        for field in tracked_fields(revision.model)
         if field.attname in changes and field.name not in unshown
     ]
     if is_edit:
@@ -169,7 +170,7 @@ def _change(revision: Revision, fields: list[tuple[Any, Any, Any]], names: dict[
         return formats.number(value) if isinstance(value, Decimal) else str(dict(field.flatchoices).get(value, value))
 
     row, model = revision.row, revision.model
-    record = model(**{field.attname: getattr(row, field.attname) for field in model._meta.fields})
+    record = model(**{field.attname: getattr(row, field.attname) for field in tracked_fields(model)})
     name = getattr(record, "description", None) or (
         "" if hasattr(record, "date") or "__str__" not in vars(model) else str(record)
     )

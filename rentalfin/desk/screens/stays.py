@@ -20,7 +20,7 @@ from rentalfin.reports.balance import balance
 from rentalfin.reports.base import consistent
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.paging import Window
-from rentalfin.reports.receivables import DUE_SOON, in_order, open_lines, standing
+from rentalfin.reports.receivables import DUE_SOON, due_parts, in_order, line_of, standing
 from rentalfin.reports.stays import StayLine, reservations, stay_lines
 from reservations import receivables as open_stays
 from reservations.choices import StayStatus
@@ -117,18 +117,17 @@ def receivables(desk: Desk) -> HttpResponse:
     properties = [property for property in desk.properties if desk.query("currency") in ("", property.currency)]
     day = report_day(properties)[0]
     stays = open_stays.receivables(properties, day)
-    found = [
-        (line, amount)
-        for line in sorted(open_lines(stays, properties, day), key=in_order)
-        if (amount := standing(line, state, day))
-    ]
+    found = [(part, amount) for part in due_parts(stays) if (amount := standing(part, state, day))]
     sums: dict[str, Decimal] = defaultdict(lambda: ZERO)
-    for line, amount in found:
-        sums[line.currency] += amount
+    for part, amount in found:
+        sums[desk.property_of[part.stay.property_id].currency] += amount
     totals: list[Any] = [(total, sums[total.currency]) for total in balance(properties, day, Window(1), stays).totals]
-    names = {property.slug: property.name for property in properties}
-    shown = desk.page_of(found)
-    lines = [(line, amount, names[line.property]) for line, amount in shown]
+    shown = desk.page_of(sorted(found, key=lambda pair: in_order(pair[0])))
+    lines = [
+        (line_of(part, property, day), amount, property.name)
+        for part, amount in shown
+        for property in [desk.property_of[part.stay.property_id]]
+    ]
     return desk.render(
         "receivables", _("To receive"), states=states.items(), state=state, totals=totals, page=shown, lines=lines
     )

@@ -20,6 +20,7 @@ from rentalfin.desk.screens.forms import read_filters
 from rentalfin.models import Upload
 from rentalfin.reports import sheets
 from rentalfin.reports.base import consistent
+from rentalfin.reports.paging import only_where_found
 from rentalfin.reports.transactions import matching_transactions
 from reservations.models import StayLink
 from review.models import ReviewStatus
@@ -65,10 +66,8 @@ def transactions(desk: Desk) -> HttpResponse:
         search=asked.q,
         status=asked.status or TransactionStatus.POSTED,
     )
-    accounts = {
-        source.pk: str(source.account)
-        for source in Source.objects.filter(property__in=desk.properties).select_related("account")
-    }
+    sources = Source.objects.filter(property__among=desk.properties)
+    accounts = dict(sources.values_list("pk", "account__name"))
     if desk.query("export") in ("csv", "xlsx"):
         return _export(desk, rows.order_by("date", "pk"), accounts, asked.category)
     totals: dict[str, Any] = defaultdict(lambda: {"credits": ZERO, "net": ZERO})
@@ -78,11 +77,12 @@ def transactions(desk: Desk) -> HttpResponse:
         "credits": Sum("counted", filter=Q(counted__gt=0), default=ZERO),
         "net": Sum("counted"),
     }
-    for own in rows.values("property").annotate(**sums):
+    for own in (found := list(rows.values("property").annotate(**sums))):
         total = totals[desk.property_of[own["property"]].currency]
         total["credits"], total["net"] = total["credits"] + own["credits"], total["net"] + own["net"]
         total["debits"], count = total["net"] - total["credits"], count + own["lines"]
     order = {"date": "date", "amount": "counted", "-amount": "-counted"}.get(desk.query("sort"), "-date")
+    rows = only_where_found(rows, [own["property"] for own in found], desk.properties)
     shown = desk.page_of(rows.order_by(order, "-pk"), count)
     with_receipts = set(
         Receipt.objects.filter(transaction__in=[row.pk for row in shown], discarded=False).values_list(
@@ -94,7 +94,7 @@ def transactions(desk: Desk) -> HttpResponse:
             row,
             desk.property_of[row.property_id],
             asked.category or desk.categories[row.category_id],
-            accounts[row.source_id],
+            _(accounts[row.source_id]),
             row.pk in with_receipts,
         )
         for row in shown
@@ -106,7 +106,7 @@ def transactions(desk: Desk) -> HttpResponse:
 
 def _export(desk: Desk, rows: QuerySet[Any], accounts: dict[int, str], only: Any) -> HttpResponse:
     names = {pk: str(category) for pk, category in desk.categories.items()}
-    payers = _("Several")
+    payers, accounts = _("Several"), {pk: _(name) for pk, name in accounts.items()}
 
     def cells() -> Iterator[list[sheets.Cell]]:
         columns = (

@@ -17,6 +17,7 @@ from django.db import models
 from ledger.acts import Act
 from ledger.errors import RentalfinError
 from ledger.models import Account, Category, Posting, Property, Source, Transaction
+from ledger.models.base import Derived
 from ledger.people import add_partner
 from pms_sim.folder import FolderProperty
 from pms_sim.generate import generate_world
@@ -27,6 +28,7 @@ from rentalfin.export import workspace
 from rentalfin.management.commands import export
 from rentalfin.models import Token
 from rentalfin.ops.secrets import seal
+from rentalfin.reports.sheets import as_csv
 from tests.rentalfin.accounting.conftest import own
 from tests.scripted import ScriptedPms, command, report
 from tests.test_architecture import OWN_MODELS
@@ -144,7 +146,7 @@ def test_the_workspace_has_every_table_and_no_secret(people, client, tmp_path):
 
     assert (
         len([name for name in files if name.endswith(".csv")])
-        == len([m for m in OWN_MODELS if m.__name__ != "Upkeep"]) + 2
+        == len([m for m in OWN_MODELS if m.__name__ != "Upkeep" and not issubclass(m, Derived)]) + 2
     )
     postings = Posting.objects.filter(account__property__workspace__slug="main").order_by("pk")
     assert [(int(x["id"]), Decimal(x["amount"])) for x in rows("ledger_posting.csv")] == list(
@@ -162,6 +164,21 @@ def test_the_workspace_has_every_table_and_no_secret(people, client, tmp_path):
     assert [x for (x,) in [*secrets, ("xkey",), (sealed,), ("xsecret",), ("outsider",)] if x in everything] == []
 
 
+def test_the_export_guards_text_as_the_other_sheets_do(pms):
+    pms.debit("2026-02-01", 10)
+    command("sync", "--url", pms.server.url)
+    texts = ["=1", "\u00a0 +1", "\n@a", "\ta", "\ra", "-", "a;=1", 'a"b\\', "", " ", "\\.", "é-1"]
+    for text in texts:
+        Act(text).batch(Property.objects.get().workspace_id)
+    archive = zipfile.ZipFile(io.BytesIO(b"".join(workspace.workspace_zip(Property.objects.get().workspace))))
+    written, expected = (
+        [row["reason"] for row in csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))][-len(texts) :]
+        for content in (archive.read("ledger_batch.csv"), as_csv(["reason"], [[text] for text in texts]))
+    )
+    assert (written, sum(text.startswith("'") for text in written)) == (expected, 6)
+    assert b',"a;=1",' in archive.read("ledger_batch.csv")
+
+
 def test_every_kind_of_column_is_one_that_the_export_knows():
     """A new kind may be encrypted or binary. See that `rentalfin.export.workspace` treats it rightly, then add it."""
     plain = "BigAuto BigInteger Boolean Char Date DateTime Decimal Float Integer JSON PositiveBigInteger"
@@ -169,7 +186,7 @@ def test_every_kind_of_column_is_one_that_the_export_knows():
     known = {getattr(models, f"{name}Field") for name in plain.split()}
     fields = [field for model in OWN_MODELS for field in model._meta.concrete_fields]
     exported = {type(field) for field in fields if not field.is_relation and not workspace.is_withheld(field)}
-    assert {kind.__name__ for kind in exported - known} == {"MoneyField"}
+    assert {kind.__name__ for kind in exported - known} == {"MoneyField", "GeneratedField"}
 
 
 def test_a_failed_export_spoils_no_file(pms, tmp_path, monkeypatch):

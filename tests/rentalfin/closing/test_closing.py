@@ -13,6 +13,7 @@ from pms_sim.server import running
 from rentalfin.closing.checklist import checklists
 from rentalfin.closing.close import close
 from rentalfin.closing.issued import altered_months
+from rentalfin.desk.screens.base import Desk
 from rentalfin.models import IssuedStatement, ReconciledMonth, Upload
 from tests.conftest import connect
 from tests.rentalfin.closing.conftest import accounts, casa, close_regardless, day, partner, share, sync, typed
@@ -273,3 +274,14 @@ def test_a_month_is_closed_in_a_browser(browser):
     assert download.value.path().read_bytes().startswith(b"%PDF")
     page.get_by_role("link", name="Partners").first.click()
     expect(page.locator("#settle-up td.lead")).to_have_text(["R$500.00", "R$100.00"])
+
+
+def test_properties_close_a_page_at_a_time(owned, desk, monkeypatch):
+    monkeypatch.setattr(Desk.page_of, "__defaults__", (None, 1))
+    owned.server.properties["chale"] = ScriptedPms("chale")
+    owned.server.properties["chale"].debit("2026-02-03", 10)
+    sync(owned)
+    values = {f"close_{property.pk}": "on" for property in Property.objects.all()}
+    for closed in (["casa"], ["casa", "chale"]):
+        desk.submit("closing", query={"month": "2026-02"}, reason="r", **values)
+        assert sorted(ClosedMonth.objects.filter(month="2026-02-01").values_list("property__slug", flat=True)) == closed

@@ -1,5 +1,6 @@
 import datetime as dt
 import json
+import re
 from decimal import Decimal
 
 import pytest
@@ -30,6 +31,9 @@ CORRUPTIONS = {
         "UPDATE ledger_accounttotal SET amount = amount + 0.01",
         "DELETE FROM ledger_accounttotal",
         "DELETE FROM ledger_posting",
+        "UPDATE ledger_monthtotal SET amount = amount + 0.01",
+        "UPDATE ledger_monthtotal SET month = month + interval '9 years'",
+        "DELETE FROM ledger_monthtotal WHERE category_id = 0",
     ],
     "transactions": [
         f"UPDATE ledger_transaction SET amount = amount - 0.01 WHERE id = {LAUNDRY}",
@@ -52,6 +56,11 @@ CORRUPTIONS = {
         "UPDATE reservations_staylink SET date = date + 1",
         "UPDATE reservations_staylink SET undone = 1",
     ],
+    "settled": [
+        "DELETE FROM reservations_settled",
+        "UPDATE reservations_settled SET since = '2020-01-01'",
+        "UPDATE reservations_settled SET since = '2030-01-01', property_id = 0",
+    ],
     "installments": ["DELETE FROM reservations_installment WHERE number = 2"],
     "history": [
         "UPDATE reservations_reservation SET guest_name = 'Outro'",
@@ -66,7 +75,8 @@ CORRUPTIONS = {
     ],
     "closed": [
         "DELETE FROM ledger_closedmonth",
-        "UPDATE ledger_posting SET date = '2026-01-31' WHERE date = '2026-02-11'",
+        "UPDATE ledger_transaction SET date = '2026-01-31' WHERE date = '2026-02-11'",
+        "UPDATE ledger_monthtotal SET amount = 2 * amount WHERE month = '2026-01-01'",
     ],
     "runs": ["DELETE FROM ledger_batch WHERE reason = 'split'"],
     "files": ["UPDATE ledger_document SET content = content || 'x'"],
@@ -120,9 +130,9 @@ def test_each_check_passes_whole_books_and_fails_corrupted_ones(books):
 def test_the_command_names_the_fault_and_the_outcome_is_kept(books):
     assert json.loads(command("verify", "--json"))["whole"] is True
     assert last_runs()["verify"][0] == "ok"
-    corrupt("UPDATE ledger_accounttotal SET amount = 1 WHERE amount = 9 + 50 + 100")
+    corrupt("UPDATE ledger_accounttotal SET amount = amount + 1 WHERE category_id = " + GAS)
     with pytest.raises(NotWholeError, match=r"Failed: totals\.") as raised:
         command("verify")
     (fault,) = [fault for result in raised.value.results for fault in result.faults]
-    assert "its total is 1.00, and its postings sum to 159.00" in fault
+    assert re.search(r"its total is \d+\.00, and its postings sum to", fault)
     assert last_runs()["verify"][0] == "failed"

@@ -15,14 +15,33 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("ledger", "0001_initial"),
-        ("rentalfin", "0001_unaccent"),
+        ("ledger", "0002_initial"),
         ("reservations", "0001_initial"),
         ("review", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="KeptOutlook",
+            fields=[
+                (
+                    "property",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="ledger.property",
+                    ),
+                ),
+                ("made_from", models.TextField()),
+                ("content", models.TextField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.CreateModel(
             name="Upkeep",
             fields=[
@@ -1470,12 +1489,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalcontrols",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="dbcc57b118fad28b49cac0f6d44c2126ed2ef018",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_bbe9d",
+                    hash="6d0ef23b75cc9d7b62ab0d85f6e0a81518010e68",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_08679",
                     table="rentalfin_historicalcontrols",
                     when="BEFORE",
                 ),
@@ -1496,20 +1515,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalcontrols",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="42a5fe6a658cdcd9c9b4130d7d32e4d3ed1dd09c",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_35a67",
-                    table="rentalfin_historicalcontrols",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalissuedstatement",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1519,12 +1524,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalissuedstatement",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="3eb465be780ba3b693d95c115df3d512bd48c41e",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_ead4b",
+                    hash="e742d4acbf1cc2b9dce8ff4e11f282a281e34a62",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_dbd0e",
                     table="rentalfin_historicalissuedstatement",
                     when="BEFORE",
                 ),
@@ -1545,20 +1550,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalissuedstatement",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="42c4c67e1669698834eb6913aefde2c8a17b21cb",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_33d51",
-                    table="rentalfin_historicalissuedstatement",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalremembered",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1568,12 +1559,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalremembered",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="fa698b86eb4a8e2bc497f40ad79ac5df8454aa61",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_6119f",
+                    hash="0512b922f33f301ca386bd139deb24fa50b19920",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_6aede",
                     table="rentalfin_historicalremembered",
                     when="BEFORE",
                 ),
@@ -1594,20 +1585,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalremembered",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="916a44581c3a9008e2aaf5bcc5292e3b44c3447f",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_c06be",
-                    table="rentalfin_historicalremembered",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalstaytaxfacts",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1617,12 +1594,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalstaytaxfacts",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="e62ce76d80cf9dc7707d568ccfd24d11ce4bf069",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_5d526",
+                    hash="7d95d650fa3919182822a6c8e5e75cbb980a64ca",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_31c3b",
                     table="rentalfin_historicalstaytaxfacts",
                     when="BEFORE",
                 ),
@@ -1643,20 +1620,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalstaytaxfacts",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="0d6eceb826955a77723a3bd7bbf2f37be468d96f",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_830f8",
-                    table="rentalfin_historicalstaytaxfacts",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalsubscription",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1666,12 +1629,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalsubscription",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="e3c6434d7800c932edfb5055d1a90e5881d4f9ff",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_ddf6d",
+                    hash="a60fea859a7ce7db0184dce807dfa080eafead71",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_96e4d",
                     table="rentalfin_historicalsubscription",
                     when="BEFORE",
                 ),
@@ -1692,20 +1655,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalsubscription",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="c88a239a0099ca1dba7eed6b6f68f6954824ec6f",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_37aa4",
-                    table="rentalfin_historicalsubscription",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicaltaxmapping",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1715,12 +1664,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicaltaxmapping",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="9a915a59323a4b20696ace5cb792ca6aed84ae25",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_0377d",
+                    hash="c47316b4cbb10ddf60faa1cfd9478225e678250f",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_699ab",
                     table="rentalfin_historicaltaxmapping",
                     when="BEFORE",
                 ),
@@ -1741,20 +1690,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicaltaxmapping",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="e442ec5cd9152bf2fefedac09d71e7c997f4d769",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_c7d86",
-                    table="rentalfin_historicaltaxmapping",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicaltoken",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1764,12 +1699,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicaltoken",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="dd7acd4b1d501fd2d5c1afaceab3100360995ac0",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_294aa",
+                    hash="0418dc80846fde24ed3718e6e439537c447c60fa",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_0ff1d",
                     table="rentalfin_historicaltoken",
                     when="BEFORE",
                 ),
@@ -1790,20 +1725,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicaltoken",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="a7b9fef04c82582a4d8e59ddfe96bb174b453197",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_16cd5",
-                    table="rentalfin_historicaltoken",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalupload",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -1813,12 +1734,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalupload",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="5c06d0bdbca95beaf2b43b5499db78078e8cb882",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_5bde0",
+                    hash="b72cec016dd6392347ffcd65ca73c64c7f3f238b",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_e24ce",
                     table="rentalfin_historicalupload",
                     when="BEFORE",
                 ),
@@ -1834,20 +1755,6 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_no_truncate_0cf8e",
-                    table="rentalfin_historicalupload",
-                    when="BEFORE",
-                ),
-            ),
-        ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalupload",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="fb8d247a426194c56fc85b5f4c1da648f450472a",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_06f6f",
                     table="rentalfin_historicalupload",
                     when="BEFORE",
                 ),
@@ -1918,12 +1825,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicaldelivery",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="3926e4c4204c7a7193936834df2908387bdab655",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_ae506",
+                    hash="c96d1aaea4b755d2d454531c797958e1fc82f1b2",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_56222",
                     table="rentalfin_historicaldelivery",
                     when="BEFORE",
                 ),
@@ -1939,20 +1846,6 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_no_truncate_44592",
-                    table="rentalfin_historicaldelivery",
-                    when="BEFORE",
-                ),
-            ),
-        ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicaldelivery",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="b742aaa766815b4828e4c02395dda112a69b555f",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_eb869",
                     table="rentalfin_historicaldelivery",
                     when="BEFORE",
                 ),
@@ -2007,12 +1900,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalreconciledmonth",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="a5943a4a4f7ef080b457b9a40b989fa53dd19d67",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_91152",
+                    hash="f8ff37c65f5dd76d9c8beea7df46c685ce0d0e81",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_3bb0c",
                     table="rentalfin_historicalreconciledmonth",
                     when="BEFORE",
                 ),
@@ -2028,20 +1921,6 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_no_truncate_c1ea6",
-                    table="rentalfin_historicalreconciledmonth",
-                    when="BEFORE",
-                ),
-            ),
-        ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalreconciledmonth",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="3ef4853e213c66b1c440937f492b5e7dd4917e90",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_f6a37",
                     table="rentalfin_historicalreconciledmonth",
                     when="BEFORE",
                 ),

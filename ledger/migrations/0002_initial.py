@@ -8,12 +8,14 @@ from django.conf import settings
 from django.db import migrations, models
 
 import ledger.models.base
+import ledger.models.search
 
 
 class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("ledger", "0001_folded"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -129,17 +131,24 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="AccountTotal",
             fields=[
+                ("category_id", models.BigIntegerField()),
+                ("amount", models.DecimalField(decimal_places=2, max_digits=20)),
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "account", "category_id", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
                 (
                     "account",
-                    models.OneToOneField(
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        primary_key=True,
-                        related_name="total",
-                        serialize=False,
+                        related_name="+",
                         to="ledger.account",
                     ),
                 ),
-                ("amount", models.DecimalField(decimal_places=2, max_digits=20)),
             ],
         ),
         migrations.CreateModel(
@@ -258,6 +267,30 @@ class Migration(migrations.Migration):
                 "get_latest_by": ("history_date", "history_id"),
             },
             bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
+            name="MonthTotal",
+            fields=[
+                ("category_id", models.BigIntegerField()),
+                ("amount", models.DecimalField(decimal_places=2, max_digits=20)),
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "account", "month", "category_id", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("month", models.DateField()),
+                (
+                    "account",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="ledger.account",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Partner",
@@ -1059,6 +1092,14 @@ class Migration(migrations.Migration):
                 ("edited", models.BooleanField(default=False, verbose_name="corrected by a person")),
                 ("by_agent", models.BooleanField(default=False, verbose_name="entered by an agent, with no approval")),
                 ("categorized_by_person", models.BooleanField(default=False, verbose_name="categorized by a person")),
+                (
+                    "searched",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=ledger.models.search.Folded("description"),
+                        output_field=models.TextField(),
+                    ),
+                ),
                 (
                     "adjusts",
                     models.ForeignKey(
@@ -2045,13 +2086,13 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="accounttotal",
             trigger=pgtrigger.compiler.Trigger(
-                name="follows_postings",
+                name="only_by_trigger",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n                IF pg_trigger_depth() < 2 THEN\n                    RAISE EXCEPTION 'Only a posting changes a total' USING ERRCODE = 'restrict_violation';\n                END IF;\n                RETURN NULL;\n            ",
-                    hash="cbec90ae27bee9e6885b555e48cbb5a3c294a8ed",
+                    func="\n                IF pg_trigger_depth() < 2 THEN\n                    RAISE EXCEPTION 'Only a trigger writes to %', TG_TABLE_NAME USING ERRCODE = 'restrict_violation';\n                END IF;\n                RETURN NULL;\n            ",
+                    hash="35a6175233f64bb4daaa33c8d365d5c8dd766b62",
                     level="STATEMENT",
                     operation="INSERT OR UPDATE",
-                    pgid="pgtrigger_follows_postings_98218",
+                    pgid="pgtrigger_only_by_trigger_44f4a",
                     table="ledger_accounttotal",
                     when="BEFORE",
                 ),
@@ -2066,12 +2107,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalworkspace",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="47cbff3d93a5567e5470c4a467c7fd60d342b980",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_6fb7a",
+                    hash="1c98c21acee18f901a1ce23c1dd28959189b49fe",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_68e6a",
                     table="ledger_historicalworkspace",
                     when="BEFORE",
                 ),
@@ -2093,15 +2134,45 @@ class Migration(migrations.Migration):
             ),
         ),
         pgtrigger.migrations.AddTrigger(
-            model_name="historicalworkspace",
+            model_name="monthtotal",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
+                name="no_delete",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ac26410853737ab525fef5d354bc92480e4f8c3b",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_32d49",
-                    table="ledger_historicalworkspace",
+                    hash="1d00f0060d8dbeb2417e380efc3a44e355cc0979",
+                    operation="DELETE",
+                    pgid="pgtrigger_no_delete_a7497",
+                    table="ledger_monthtotal",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="monthtotal",
+            trigger=pgtrigger.compiler.Trigger(
+                name="no_truncate",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
+                    hash="c2f9ba0f59a9abeeded2c904351b7976af603044",
+                    level="STATEMENT",
+                    operation="TRUNCATE",
+                    pgid="pgtrigger_no_truncate_22100",
+                    table="ledger_monthtotal",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="monthtotal",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_by_trigger",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\n                IF pg_trigger_depth() < 2 THEN\n                    RAISE EXCEPTION 'Only a trigger writes to %', TG_TABLE_NAME USING ERRCODE = 'restrict_violation';\n                END IF;\n                RETURN NULL;\n            ",
+                    hash="393ca44b90ae0a2e5c1c1cd863a3c465921a8dad",
+                    level="STATEMENT",
+                    operation="INSERT OR UPDATE",
+                    pgid="pgtrigger_only_by_trigger_1e3c1",
+                    table="ledger_monthtotal",
                     when="BEFORE",
                 ),
             ),
@@ -2119,12 +2190,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalsource",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ae20565db4788e19e1c3620b69516f9bdfd2be9d",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_c2292",
+                    hash="577c3739ab37821ea98e53ad2bed4c192a5e2e91",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_2dd9f",
                     table="ledger_historicalsource",
                     when="BEFORE",
                 ),
@@ -2145,20 +2216,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalsource",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="b1eab57068c6da03e17feb1bc4e78344e6dcd537",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_c5b95",
-                    table="ledger_historicalsource",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalshare",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -2168,12 +2225,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalshare",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="aff18e63f3ebc2b20f103778df3adf6de9cca8c4",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_e14e3",
+                    hash="6015cc1d367914f034cf68523c5523cd705bd4fa",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_e99bc",
                     table="ledger_historicalshare",
                     when="BEFORE",
                 ),
@@ -2194,20 +2251,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalshare",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="e5a1ccce20e5efb3c38b2c443921901706b53f34",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_d255c",
-                    table="ledger_historicalshare",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalownership",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -2217,12 +2260,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalownership",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="744f8e7c8ec77917d66af1970739376aff46c601",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_8c1b3",
+                    hash="e80e9f815fc21258913cb751342aee1f3534c73d",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_cc765",
                     table="ledger_historicalownership",
                     when="BEFORE",
                 ),
@@ -2243,20 +2286,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalownership",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="c6f99ccca840f78df4b82999086b37763f9e579c",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_391a5",
-                    table="ledger_historicalownership",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalclosedmonth",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -2266,12 +2295,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalclosedmonth",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="63134365c9eacc97f92259eea3be124ae822afb3",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_3a190",
+                    hash="acd060dc94b97d7eeacb2cd38a502ab35c5f8545",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_958c8",
                     table="ledger_historicalclosedmonth",
                     when="BEFORE",
                 ),
@@ -2292,20 +2321,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalclosedmonth",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="b1d993f294d6bede45db2fd57c597310ed9edc6d",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_17928",
-                    table="ledger_historicalclosedmonth",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalbudget",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -2315,12 +2330,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalbudget",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="519a9022591bee296dffa403db0fae008cfd8cc7",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_ad4ba",
+                    hash="00d35fdc3b6b02b25691c6af4314716c61f4c31d",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_81cc8",
                     table="ledger_historicalbudget",
                     when="BEFORE",
                 ),
@@ -2341,20 +2356,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalbudget",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="a8d76a8993606b07e50b3585f19756ece33b6895",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_a4c93",
-                    table="ledger_historicalbudget",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalaccount",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -2364,12 +2365,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalaccount",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ae663c4240f99d017e0a1245b120210f7a8f35d0",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_475c2",
+                    hash="0cdbe37e366c20e7638ff03f6e2452f5fa4a80e3",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_d594e",
                     table="ledger_historicalaccount",
                     when="BEFORE",
                 ),
@@ -2390,20 +2391,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalaccount",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="b3f06f0e58ec8f27dc9aabf98157ea2d571f8815",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_7df55",
-                    table="ledger_historicalaccount",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddConstraint(
             model_name="document",
             constraint=models.UniqueConstraint(fields=("property", "digest"), name="document_stored_once"),
@@ -2411,12 +2398,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="document",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="8c0850ef0d7fc5fe49d4714db1924ddd0d3e5fbc",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_c89e5",
+                    hash="d9cb91415201f129ee518d00ae940aeacf25d295",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_52e77",
                     table="ledger_document",
                     when="BEFORE",
                 ),
@@ -2432,20 +2419,6 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_no_truncate_2ace4",
-                    table="ledger_document",
-                    when="BEFORE",
-                ),
-            ),
-        ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="document",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ae5218cac7a5b4d19ed912401edf18b6b181ce74",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_1091f",
                     table="ledger_document",
                     when="BEFORE",
                 ),
@@ -2627,6 +2600,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="transaction",
+            index=models.Index(fields=["date"], name="transaction_of_any_property"),
+        ),
+        migrations.AddIndex(
+            model_name="transaction",
+            index=models.Index(
+                condition=models.Q(("categorized_by_person", True)), fields=["property"], name="filed_by_a_person"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="transaction",
             index=models.Index(
                 condition=models.Q(("adjusts_day__isnull", False)), fields=["property"], name="adjustments"
             ),
@@ -2757,12 +2740,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="posting",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="4133755818a65667081c961674f680b3b0f7678b",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_0288f",
+                    hash="7d1a24a9a18f1a8076a73802f2cf2915b5c5694a",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_af1d5",
                     table="ledger_posting",
                     when="BEFORE",
                 ),
@@ -2786,25 +2769,11 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="posting",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="98c51b5be205d4ea285346ecae98b9a087062cfd",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_03334",
-                    table="ledger_posting",
-                    when="BEFORE",
-                ),
-            ),
-        ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="posting",
-            trigger=pgtrigger.compiler.Trigger(
                 name="totals",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     declare="DECLARE fault RECORD;",
-                    func="\n        INSERT INTO ledger_accounttotal AS total (account_id, amount)\n        SELECT account_id, sum(amount) FROM new_rows GROUP BY 1 ORDER BY 1\n        ON CONFLICT (account_id) DO UPDATE SET amount = total.amount + excluded.amount;\n     RETURN NULL;",
-                    hash="8098c88f3bca0033164501c7cd632322ecba10ba",
+                    func="\n        WITH months (account_id, month, category_id, amount) AS (\n            SELECT account_id, date_trunc('month', date::timestamp)::date, coalesce(category_id, 0), sum(amount)\n            FROM new_rows GROUP BY 1, 2, 3 ORDER BY 1, 2, 3\n        ), by_month AS (\n            INSERT INTO ledger_monthtotal AS total (account_id, month, category_id, amount) TABLE months\n            ON CONFLICT (account_id, month, category_id) DO UPDATE SET amount = total.amount + excluded.amount\n        )\n        INSERT INTO ledger_accounttotal AS total (account_id, category_id, amount)\n        SELECT account_id, category_id, sum(amount) FROM months GROUP BY 1, 2 ORDER BY 1, 2\n        ON CONFLICT (account_id, category_id) DO UPDATE SET amount = total.amount + excluded.amount;\n     RETURN NULL;",
+                    hash="8d6c761e25fa969a6ca423fc0f81f029e361665d",
                     level="STATEMENT",
                     operation="INSERT",
                     pgid="pgtrigger_totals_81128",
@@ -2857,12 +2826,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicaltransaction",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="f51b09277a420a28a6d6800626a810d29baa62b8",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_7a660",
+                    hash="5e23e00e12c6df23826729be8aafd73e8b909b44",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_26771",
                     table="ledger_historicaltransaction",
                     when="BEFORE",
                 ),
@@ -2883,20 +2852,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicaltransaction",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="3b8081afc9925f635caba227e459cd0c75eb6869",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_2dfda",
-                    table="ledger_historicaltransaction",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalreceipt",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -2906,12 +2861,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalreceipt",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="b4f964057f4de53c2458dc032de7ae6719ee1b00",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_db532",
+                    hash="f68a73cec9b739bc5aa70aa5558977fbb5ea68c3",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_ed5dd",
                     table="ledger_historicalreceipt",
                     when="BEFORE",
                 ),
@@ -2932,20 +2887,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalreceipt",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="0ab903f855c1c98a9c69e9355af6f3af5e60c457",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_2d6de",
-                    table="ledger_historicalreceipt",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalecho",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -2955,12 +2896,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalecho",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="449ec73157da6203b16922394f2ad32090c53126",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_88c35",
+                    hash="5047747cd746aadf44c6eb9cf5b7deb1db4e3efb",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_15568",
                     table="ledger_historicalecho",
                     when="BEFORE",
                 ),
@@ -2976,20 +2917,6 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_no_truncate_e551f",
-                    table="ledger_historicalecho",
-                    when="BEFORE",
-                ),
-            ),
-        ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalecho",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="1823a44b3b5adb4017aff94e5a5a071ec623bc6e",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_f3cae",
                     table="ledger_historicalecho",
                     when="BEFORE",
                 ),
@@ -3027,12 +2954,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalrule",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ab487064c3d7261124e61493b7378be7884097c3",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_68ee7",
+                    hash="3bae86de94e6966d33b06d2f2abaf5bcf19c9fe0",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_de5b8",
                     table="ledger_historicalrule",
                     when="BEFORE",
                 ),
@@ -3053,20 +2980,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalrule",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="23547463c25fae89de5bf0cfc149c0c8a5cef469",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_e8e56",
-                    table="ledger_historicalrule",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalproperty",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -3076,12 +2989,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalproperty",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="144782134692f20a3406f0b560765ea05ff54cba",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_bc016",
+                    hash="efac29e59d25544ed0c4bd9d5f984c9552cc2497",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_76bc0",
                     table="ledger_historicalproperty",
                     when="BEFORE",
                 ),
@@ -3102,20 +3015,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalproperty",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="a38e0e01ba321717d5a605fe91271f7901a9fe62",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_b8111",
-                    table="ledger_historicalproperty",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalpartner",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -3125,12 +3024,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalpartner",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="75aa983794fc7ac553a13acfd1a05ed15e222500",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_88aa4",
+                    hash="76a9d4bd01c2fe00a5c2cb24cf4ef79050a3301a",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_6184a",
                     table="ledger_historicalpartner",
                     when="BEFORE",
                 ),
@@ -3151,20 +3050,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalpartner",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="ae4b99c20513783bb85a9a175df19418fffe4fbb",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_89c9d",
-                    table="ledger_historicalpartner",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalmembership",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -3174,12 +3059,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalmembership",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="1c1dd6d171da619562faac96f0072992db6735a8",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_4ce9d",
+                    hash="d3c81ab12b75ed707830ffc0f982cf6a7286bbb0",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_df0a0",
                     table="ledger_historicalmembership",
                     when="BEFORE",
                 ),
@@ -3200,20 +3085,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalmembership",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="4cb48bff30f69369dbdd23afd73455715fe7ab8c",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_6bc06",
-                    table="ledger_historicalmembership",
-                    when="BEFORE",
-                ),
-            ),
-        ),
         migrations.AddIndex(
             model_name="historicalcategory",
             index=django.contrib.postgres.indexes.BrinIndex(
@@ -3223,12 +3094,12 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="historicalcategory",
             trigger=pgtrigger.compiler.Trigger(
-                name="no_delete",
+                name="no_change",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="15d0637a6ec33b7c1ab3f32b98c88c56d84aa73f",
-                    operation="DELETE",
-                    pgid="pgtrigger_no_delete_8fac1",
+                    hash="199520127952e20c917b19d100d647304b16dae9",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_no_change_8b91c",
                     table="ledger_historicalcategory",
                     when="BEFORE",
                 ),
@@ -3244,20 +3115,6 @@ class Migration(migrations.Migration):
                     level="STATEMENT",
                     operation="TRUNCATE",
                     pgid="pgtrigger_no_truncate_47bdf",
-                    table="ledger_historicalcategory",
-                    when="BEFORE",
-                ),
-            ),
-        ),
-        pgtrigger.migrations.AddTrigger(
-            model_name="historicalcategory",
-            trigger=pgtrigger.compiler.Trigger(
-                name="no_update",
-                sql=pgtrigger.compiler.UpsertTriggerSql(
-                    func="\n            RAISE EXCEPTION '% on % is refused: the books keep their records', TG_OP, TG_TABLE_NAME\n                USING ERRCODE = 'restrict_violation';\n        ",
-                    hash="da2064bf3f5a3c3f962c32901676e3f5a66f2896",
-                    operation="UPDATE",
-                    pgid="pgtrigger_no_update_08543",
                     table="ledger_historicalcategory",
                     when="BEFORE",
                 ),
