@@ -13,10 +13,10 @@ from ledger.doubts import Doubt, evidence
 from ledger.entries import Chart, Entry
 from ledger.money import ZERO
 from ledger.text import wording
-from reservations.rows import Stay
 from review.findings.bills import MONTH_DAYS, UTILITIES, Series, period_in_months, stems_of, words_of
 from review.findings.repeats import DAYS_APART_IF_SINGULAR, MAX_LOOK_BACK, Repeat, near_repeats, paid_again
-from review.findings.stay_money import id_list
+from review.findings.stake import excused
+from review.findings.stay_money import StayMoney, id_list
 
 DAYS_APART = 10
 DAYS_APART_IF_ONE_OFF = 13  # a fortnight is a rhythm
@@ -37,17 +37,19 @@ _DAY_RATE = re.compile(r"\b(?:diaria|day rate|day labou?r|jornal)\b")
 _LIST_PRICE_CENTS = frozenset({0, 50, 90, 95, 99})
 
 
-def double_charges(
-    all_series: list[Series], entries: list[Entry], chart: Chart, stays: list[Stay], today: dt.date
-) -> Iterator[Doubt]:
+def double_charges(all_series: list[Series], debits: list[Repeat], money: StayMoney, today: dt.date) -> Iterator[Doubt]:
+    """`debits` are those found among lines that are no bills."""
+    entries, chart, stays = money.entries, money.chart, money.live
     series_of = {line.id: number for number, series in enumerate(all_series) for line in series.lines}
     repeats: dict[int, list[Repeat]] = defaultdict(list)
     for repeat in near_repeats(all_series):
         repeats[series_of[repeat.first.id]].append(repeat)
     turnovers = sorted(stay.check_out for stay in stays), sorted(stay.check_in for stay in stays)
-    found = list(paid_again(all_series))
+    found = [*debits, *paid_again(all_series)]
     for number, own in repeats.items():
         found += _unexplained(all_series[number], own, turnovers, today)
+    innocent = {repeat.second.id for own in repeats.values() for repeat in own} - {one.second.id for one in found}
+    yield from (excused("double_charge", line=line) for line in innocent)
     doubled = list({one.second.id: one for one in found if one.second.status == TransactionStatus.POSTED}.values())
     for (first, second), refunded in _with_refunds(doubled, entries, chart) if doubled else ():
         if amount := -second.amount - refunded:
@@ -170,12 +172,10 @@ def _with_refunds(doubled: list[Repeat], entries: list[Entry], chart: Chart) -> 
     """A credit undoes one charge: of its amount, unless it names another, or in part, of its category and words."""
     exact: dict[Decimal, list[Entry]] = defaultdict(list)
     partial: dict[int, list[Entry]] = defaultdict(list)
-    amounts = {-repeat.second.amount for repeat in doubled}
+    amounts, categories = {-one.second.amount for one in doubled}, {one.second.category_id for one in doubled}
     for credit in sorted((e for e in entries if e.amount > 0), key=attrgetter("date", "id"), reverse=True):
-        kind = chart.category_kind[credit.category_id]
-        other_money = (
-            kind not in (CategoryKind.EXPENSE, CategoryKind.DEDUCTION) and credit.confidence == Confidence.HIGH
-        )
+        is_spending = chart.category_kind[credit.category_id] in (CategoryKind.EXPENSE, CategoryKind.DEDUCTION)
+        other_money = credit.confidence == Confidence.HIGH and not (is_spending or credit.category_id in categories)
         if credit.status == TransactionStatus.POSTED and not other_money:
             (exact[credit.amount] if credit.amount in amounts else partial[credit.category_id]).append(credit)
 

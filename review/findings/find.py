@@ -7,6 +7,7 @@ from reservations.rows import StayBook
 from review.findings.bills import bill_series
 from review.findings.commission import fee_series, overcharged_commissions
 from review.findings.double_charges import double_charges
+from review.findings.double_debits import double_debits
 from review.findings.missing_bills import missing_bills
 from review.findings.overdue import overdue_installments, overdue_payouts
 from review.findings.stay_money import StayMoney
@@ -22,6 +23,7 @@ def find_missing_money(
         *overcharged_commissions(money, contract),
         *overdue_payouts(money, contract, today),
         *overdue_installments(money, today),
-        *double_charges(series + fee_series(money), entries, chart, money.live, today),
+        *double_charges(series + fee_series(money), double_debits(money), money, today),
         *missing_bills(series, entries, chart, money.live, today),
+        *money.excuses(),
     ]

@@ -75,7 +75,8 @@ def missing_bills(
             continue  # it is the statement that has not come
         if stays and not is_fixed and series.slug in ("laundry", "staff", "hospitality") and month not in occupied:
             continue
-        if others.pay_a_holiday(absence) and not _is_paid_on_holiday_too(absence, all_series):
+        holiday = others.holiday_pay(absence)
+        if holiday and _takes_the_wages_place(holiday, absence, all_series):
             continue
         if last.id in replaced or others.end(absence) or others.stand_in_for(absence):
             replaced.add(last.id)
@@ -83,19 +84,27 @@ def missing_bills(
         facts = evidence(
             description=last.description, last_date=last.date, month=month_label(month), usual_amount=usual
         )
+        if holiday:
+            facts |= evidence(variant="wage_after_holiday", holiday_date=holiday.date)
         yield Doubt("bill_missing", f"{last.id}:{month_label(month)}", usual, facts)
 
 
-def _is_paid_on_holiday_too(absence: _Absence, all_series: list[Series]) -> bool:
-    """Another year had holiday pay as well, and no wage was left out for it."""
+def _takes_the_wages_place(holiday: Entry, absence: _Absence, all_series: list[Series]) -> bool:
+    """As other years' holiday pay did. The first time, it stands only for the very next wage."""
     wages = {month_of(line.date) for line in absence.series.lines}
-    return any(
-        {month_of(line.date), add_months(line.date, 1)} <= wages
+    others = {
+        month
         for series in all_series
         if series.slug == absence.series.slug
         for line in series.lines
         if _HOLIDAY_PAY.search(wording(line.description))
-    )
+        and abs((line.date - holiday.date).days) > 2 * MONTH_DAYS
+        and min(wages) <= (month := month_of(line.date)) < max(wages)
+    }
+    if any({month, add_months(month, 1)} <= wages for month in others):
+        return False
+    is_next = bool(others) or holiday.date >= absence.last.date
+    return is_next and absence.month == add_months(absence.last.date, 1)
 
 
 def _absences(series: Series, today: dt.date) -> Iterator[_Absence]:
@@ -207,9 +216,9 @@ class _OtherLines:
                 if other.slug == absence.series.slug and pattern.search(wording(line.description)):
                     yield line
 
-    def pay_a_holiday(self, absence: _Absence) -> bool:
-        """Holiday pay takes the place of a month's wage, which is about its size. Payroll charges are still due."""
-        return any(1 <= -line.amount / absence.usual <= 2 for line in self._saying(_HOLIDAY_PAY, absence))
+    def holiday_pay(self, absence: _Absence) -> Entry | None:
+        """Of about the absent bill's size, as a wage is. Payroll charges are far smaller, and are still due."""
+        return next((x for x in self._saying(_HOLIDAY_PAY, absence) if 1 <= -x.amount / absence.usual <= 2), None)
 
     def end(self, absence: _Absence) -> bool:
         """A last bill, a cancellation or a severance, after which none came."""

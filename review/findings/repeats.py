@@ -52,14 +52,14 @@ class Repeat(NamedTuple):
         return (self.second.date - self.first.date).days
 
 
-def _is_stated(line: Entry) -> bool:
+def is_in_a_statement(line: Entry) -> bool:
     return bool(line.statement_month) and line.status != TransactionStatus.VOID
 
 
 def near_repeats(all_series: list[Series]) -> Iterator[Repeat]:
     by_amount: dict[tuple[str, Decimal], list[Entry]] = defaultdict(list)
     for slug, lines in all_series:
-        for line in filter(_is_stated, lines):
+        for line in filter(is_in_a_statement, lines):
             by_amount[slug, line.amount].append(line)
     for (slug, _amount), lines in by_amount.items():
         if len(lines) == 1:
@@ -114,7 +114,7 @@ def paid_again(all_series: list[Series]) -> Iterator[Repeat]:
     invoices: dict[tuple[str, Decimal], list[Entry]] = defaultdict(list)
     for series in all_series:
         for line in series.lines:
-            if (invoice := invoice_of(line.description) or _yearly(line.description)) and _is_stated(line):
+            if (invoice := invoice_of(line.description) or _yearly(line.description)) and is_in_a_statement(line):
                 invoices[invoice, line.amount].append(line)
         yield from _months_paid_again(series)
     for lines in invoices.values():
@@ -153,7 +153,7 @@ def _months_paid_again(series: Series) -> Iterator[Repeat]:
     if len(series.lines) < 4 or not _which_bill(series.lines[len(series.lines) // 2], series.slug):
         return
     by_month: dict[tuple[Hashable, Decimal], list[Entry]] = defaultdict(list)
-    for line in filter(_is_stated, series.lines):
+    for line in filter(is_in_a_statement, series.lines):
         if which := _which_bill(line, series.slug):
             by_month[which, line.amount].append(line)
     repeats = [

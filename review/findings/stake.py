@@ -3,11 +3,15 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Protocol
 
+from ledger.doubts import Doubt
 from ledger.money import ZERO
 from review.findings.texts import FINDING_KINDS
 
 # These say how the past was altered. What is missing as a result is raised under the other kinds.
-_ALTERATIONS = ("statement_changed", "value_changed")
+ALTERATIONS = ("statement_changed", "value_changed")
+# Their amounts are estimates, or money that the owner is not short of.
+_NOT_CLAIMED = frozenset({"bill_missing", "unmatched_payout", "stay_estimated", "stay_of_unknown_worth"})
+EXCUSED = "excused"
 
 
 class Finding(Protocol):
@@ -31,6 +35,19 @@ def lines_of(finding: Finding) -> list[int]:
     return sorted({*listed, *filter(None, [finding.transaction_id])})
 
 
+def is_claim(finding: Finding) -> bool:
+    """Whether its amount is money that the owner is short of."""
+    facts = finding.evidence
+    if finding.kind in ALTERATIONS:
+        return Decimal(facts.get("now_amount", 0)) < Decimal(facts.get("was_amount", 0))
+    return finding.kind in FINDING_KINDS and _NOT_CLAIMED.isdisjoint((finding.kind, facts.get("variant")))
+
+
+def excused(kind: str, *, line: int | None = None, stay: int | None = None) -> Doubt:
+    """It opens no item. It tells the queue that a finding of that kind, if there was one, ends with no money back."""
+    return Doubt(EXCUSED, kind, ZERO, {}, line, stay)
+
+
 def at_stake(findings: Iterable[Finding]) -> Decimal:
     """The total of findings in one currency, with no sum counted twice.
 
@@ -52,5 +69,5 @@ def at_stake(findings: Iterable[Finding]) -> Decimal:
 
     views: dict[object, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
     for number, finding in enumerate(counted):
-        views[root(number)][finding.kind if finding.kind in _ALTERATIONS else "missing"] += finding.amount
+        views[root(number)][finding.kind if finding.kind in ALTERATIONS else "missing"] += finding.amount
     return sum((max(view.values()) for view in views.values()), ZERO)

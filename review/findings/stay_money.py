@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from reservations.position import Position
 from reservations.rows import LinkRow, Stay, StayBook, stay_facts
 from reservations.settle import _first_day_with_lines
 from review.findings.attribution import likeliest_links
+from review.findings.stake import excused
 
 
 def id_list(ids: Iterable[int]) -> str:
@@ -59,6 +60,14 @@ class StayMoney:
         lines += [*self._withdrawn.get(stay.id, ()), *self._withdrawn.get(str(amount), ())]
         known = stay_facts(stay) | evidence(**facts, transactions=id_list(lines))
         return Doubt(kind, ":".join(map(str, (stay.id, *key))), amount, known, None, stay.id)
+
+    def excuses(self) -> Iterator[Doubt]:
+        """What was late or overcharged on a stay has not come back just because the stay stops counting."""
+        for stay in self.book.stays:
+            if not stay.is_live or stay.duplicate_of_id:
+                yield from (excused(kind, stay=stay.id) for kind in ("payout_overdue", "installment_overdue"))
+                if all(link.amount > 0 for link in self.links[stay.id]):  # or it is judged by what was debited
+                    yield excused("commission_overcharged", stay=stay.id)
 
     @cached_property
     def _withdrawn(self) -> dict[int | str, list[int]]:

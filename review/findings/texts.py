@@ -60,6 +60,10 @@ VARIANTS = {
         "“%(description)s” of %(date)s repeats “%(first_description)s” of %(first_date)s: %(charge_amount)s each. "
         "%(refunded_amount)s came back, which leaves %(excess_amount)s."
     ),
+    "wage_after_holiday": _(
+        "“%(description)s”, usually %(usual_amount)s, came on %(last_date)s and is absent from %(month)s. "
+        "The holiday pay of %(holiday_date)s may have included it."
+    ),
     "stay_estimated": _(
         "The stay %(stay)s, %(check_in)s to %(check_out)s, is not in the manager's books. Its worth is an estimate: "
         "%(nights)s nights at the usual %(nightly_amount)s make %(net_amount)s."

@@ -342,6 +342,40 @@ def test_what_makes_two_lines_one_bill(one, other, is_doubled):
     assert found(f"05-04 -380 {one};05-07 -380 {other}") == [(DOUBLE, 380)] * is_doubled
 
 
+SINGLE = "03-05 -4120.37 Repasse aos proprietários;04-05 -3890.12 Repasse aos proprietários;"
+PAYOUT_TWICE = "05-05 -4312.55 Repasse aos proprietários;" * 2
+FEE = "03-16 -31.2 Taxa Airbnb CA001;"
+
+
+@pytest.mark.parametrize(
+    ("lines", "doubled"),
+    [
+        (SINGLE + PAYOUT_TWICE, [4312.55]),
+        (SINGLE + PAYOUT_TWICE + "05-20 4312.55 Estorno repasse aos proprietários", []),
+        (PAYOUT_TWICE, []),
+        (SINGLE * 2 + PAYOUT_TWICE, []),
+        (SINGLE + "05-05 -5000 Repasse aos proprietários;" * 2, []),
+        (SINGLE + "05-05 -2156.27 Repasse sócio Ana;05-05 -2156.27 Repasse sócio Rui", []),
+        (FEE * 2, [31.2]),
+        (FEE * 2 + "04-02 31.2 Estorno taxa Airbnb CA001", []),
+        (FEE + FEE.replace("03-16", "02-05"), []),
+        ("05-04 -31.2 Taxa Airbnb;" * 2, [31.2]),
+        ("05-04 -31.2 Taxa Airbnb;" * 2 + "05-03 500 Repasse CA001;" * 2, []),
+        ("05-04 -15 Taxa Airbnb;" * 2, []),
+        ("04-04 -412 Comissão Booking fatura 88123;05-06 -412 Comissão Booking fatura 88123", [412]),
+    ],
+)
+def test_payouts_and_channel_fees_debited_twice(lines, doubled):
+    assert found(PASSED + lines, [stay()]) == [(DOUBLE, amount) for amount in doubled]
+
+
+def test_a_stay_paid_in_halves_has_two_fees_and_so_do_two_stays_of_one_price():
+    halves = "03-16 425 Repasse CA001;" * 2
+    assert (found(halves + FEE * 2, [stay()]), found(halves + FEE * 3, [stay()])) == ([], [(DOUBLE, 31.2)])
+    stays = [stay(), later("04", "CA002", paid_total=0)]
+    assert found(PASSED + "03-31 -31.2 Taxa Airbnb;" * 2, stays) == []
+
+
 def test_a_month_paid_twice_does_not_make_up_for_the_next():
     assert found(DUES.replace("04-10 -600 Condomínio 04", "03-10 -600 Condomínio 03")) == [
         (MISSING, 600),
@@ -392,6 +426,10 @@ def test_nothing_is_raised_before_the_start_or_for_a_void_line():
         (monthly("-1680 Salário", [1, 2, 3, 4, 5, 7]) + "05-20 -1680 13º salário", [1680]),
         (monthly("-600 Condomínio", range(1, 8)) + monthly("-150 Condomínio taxa extra", range(1, 6)), []),
         (monthly("-1680 Salário", [1, 2, 3, 4, 6, 7]) + "04-28 -2240 Férias", []),
+        (monthly("-1680 Salário", [1, 2, 3, 4, 5, 7]) + "05-01 -2240 Férias", [1680]),
+        (monthly("-1680 Salário", [1, 2, 3, 4, 7]) + "05-01 -2240 Férias", [1680]),
+        (monthly("-1680 Salário", sorted({*range(-9, 8)} - {-3, 6})) + monthly("-2240 Férias", [-4, 5], 1), []),
+        (monthly("-1680 Salário", sorted({*range(-9, 8)} - {5})) + monthly("-2240 Férias", [-4, 5], 1), [1680]),
         (monthly("-1680 Salário", range(1, 6)) + "05-30 -4100 Rescisão", []),
         (monthly("-99.9 Internet", range(1, 6)) + "06-10 -99.9 Internet última fatura", []),
         (monthly("-99.9 Internet", range(1, 7)) + "06-20 -250 Multa de cancelamento internet", []),

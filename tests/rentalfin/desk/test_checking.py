@@ -70,6 +70,15 @@ def test_money_that_comes_back_in_parts_is_recovered_once(pms, desk):
     assert standings() == (["open", "recovered", "open"], "370.00", "400.00")
 
 
+def test_an_accepted_finding_returns_when_more_goes_missing(pms, desk):
+    stay = pms.stay("CA001", "2026-01-15", "2026-01-20", booked_at="2026-01-02", paid=300)
+    pms.sync()
+    rule(desk, "accept", "payout_overdue")
+    stay["paid_total"] = 1000
+    pms.sync()
+    assert found() == [("payout_overdue", "1000.00")]
+
+
 def test_a_decision_makes_nothing_late_that_the_last_sync_did_not(pms, desk):
     with_faults(pms).stay("CA003", "2026-03-10", "2026-03-12", paid=1000, guest_name="Eva Luz")
     pms.sync()
