@@ -82,7 +82,7 @@ def _keeping_what_is_paid(
 ) -> list[InstallmentRow]:
     """A rise in value reopens no paid installment. The others share it, and with none left it is due at checkout."""
     settled = covered(earlier, paid)
-    if rows[0].source not in READ_FROM_A_NOTE or settled <= covered(rows, paid):
+    if not rows or rows[0].source not in READ_FROM_A_NOTE or settled <= covered(rows, paid):
         return rows
     amounts = {row.number: row.amount for row in earlier if row.number in settled}
     dues = {row.number: row.due_date for row in (*earlier, *rows)}
@@ -110,7 +110,8 @@ def is_unread(stay: Stay, schedule: list[InstallmentRow]) -> bool:
 
 
 def _basis(stay: Stay) -> tuple[object, ...]:
-    return stay.note, stay.stated_schedule, stay.net, stay.gross, stay.commission, stay.booked_on, stay.check_in
+    money = stay.net, stay.gross, stay.commission
+    return stay.status, stay.note, stay.stated_schedule, money, stay.booked_on, stay.check_in
 
 
 def _from_the_pms(stay: Stay, booking: Booking) -> list[InstallmentRow]:
