@@ -35,6 +35,10 @@ class Movement(NamedTuple):
     partner_id: int | None = None  # whose new payout or contribution it is
 
 
+def check_amount(amount: Decimal) -> None:
+    refuse_unless(0 < amount < MAX_AMOUNT, _("The amount must be above zero, and under a billion."))
+
+
 def check_not_future(property: Property, day: dt.date) -> None:
     refuse_unless(day <= local_today(property), _("The date is in the future."))
 
@@ -63,7 +67,7 @@ def _check_split(parts: Mapping[Any, Decimal], amount: Decimal, message: str) ->
 def _fields(property: Property, wanted: Movement) -> dict[str, Any]:
     """The columns that a movement sets, once it is checked."""
     amount, categories, payers = wanted.amount, wanted.categories, wanted.payers
-    refuse_unless(0 < abs(amount) < MAX_AMOUNT, _("The amount must be above zero, and under a billion."))
+    check_amount(abs(amount))
     refuse_unless(all(c.workspace_id == property.workspace_id for c in categories), _("Choose a category."))
     by_category = _check_split(
         categories, amount, _("The categories add up to %(parts)s, and the amount is %(whole)s.")
@@ -152,9 +156,16 @@ def _with_its_typed_side(edit: Edit, entry: Entry) -> list[Entry]:
 
 
 def void_entry(edit: Edit, entry_id: int) -> None:
-    for entry in _with_its_typed_side(edit, posted(edit, entry_id)):
-        _revise(edit, entry, status=TransactionStatus.VOID)
-        void_adjustments(edit, {entry.id})
+    sides = _with_its_typed_side(edit, entry := posted(edit, entry_id))
+    for side in sides:
+        _revise(edit, side, status=TransactionStatus.VOID)
+        void_adjustments(edit, {side.id})
+    line = edit.entry(entry.other_side_id) if entry.other_side_id and len(sides) == 1 else None
+    if line and line.categorized_by_person and not entry.statement_month:
+        # The line was a transfer only by the side that is now void. Left so, its money would stay in transit.
+        filed = edit.books.categorizer.decide(line.description, is_credit=line.amount > 0)
+        _revise(edit, line, **filed._asdict(), categorized_by_person=False, other_side_id=None)
+        edit.revise([entry.id], edited=False)  # so it cannot be restored alone
 
 
 def void_adjustments(edit: Edit, origin_ids: Collection[int]) -> None:
@@ -205,7 +216,7 @@ def transfer(origin: Account, destination: Account, day: dt.date, amount: Decima
     """One transaction in each account. Repaying a partner is a transfer to their account."""
     _check_accounts(origin, destination)
     check_day(origin.property, day)
-    refuse_unless(0 < amount < MAX_AMOUNT, _("The amount must be above zero, and under a billion."))
+    check_amount(amount)
     out_of, into = typed_source(origin), typed_source(destination)
     with editing(origin.property, act) as edit:
         made = add_entry(edit, out_of.pk, day, -amount, text, edit.books.chart.category_id["transfer"])

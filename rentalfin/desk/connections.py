@@ -17,11 +17,11 @@ from ledger.choices import AccountKind, SourceKind
 from ledger.errors import refuse_unless
 from ledger.locks import Lock, lock_until_commit
 from ledger.models import Account, Credential, Property, Source, Workspace
-from ledger.money import MAX_AMOUNT, ZERO
-from ledger.setup import add_connection, create_property, managers_account, typed_source
+from ledger.money import ZERO
+from ledger.setup import add_connection, managers_account, typed_source
 from ledger.statements.lines import Role
 from rentalfin.desk import bookkeeping
-from rentalfin.desk.properties import add_account
+from rentalfin.desk.properties import add_account, new_property
 from rentalfin.reports import formats
 from rentalfin.sync.calendars import clean_feed_address, feed_prefix, fetch_calendar
 from rentalfin.sync.connectors import platforms
@@ -69,10 +69,7 @@ def add_listings(workspace: Workspace, offers: list[Offer], user: User | None) -
         else:
             # The native protocol's ids are names, and other platforms' are not.
             slug = (slugify(name)[:100] if platforms()[offer.platform].questions else "") or offer.remote_id
-            is_free = not workspace.properties.filter(slug=slug).exists()
-            refuse_unless(is_free, _("There is a property called “%(name)s” already.") % {"name": name})
-            act = Act(_("New property: %(name)s") % {"name": name}, user)
-            property = create_property(workspace=workspace, slug=slug, name=name, currency=currency, act=act)
+            property = new_property(workspace, user, slug=slug, name=name, currency=currency)
         _connect(property, offer, credential, user)
         properties.append(property)
     return properties
@@ -139,7 +136,7 @@ def change_manager(property: Property, offer: Offer, handover: Handover, user: U
 def record_payout(account: Account, day: dt.date, amount: Decimal, act: Act) -> None:
     """Entered as a settlement, not under a chosen category, so that it pairs with its deposit in a bank file."""
     bookkeeping.check_day(account.property, day)
-    refuse_unless(0 < amount < MAX_AMOUNT, _("The amount must be above zero, and under a billion."))
+    bookkeeping.check_amount(amount)
     source = typed_source(account)
     with editing(account.property, act) as edit:
         category_id = edit.books.chart.category_id["owner_payout"]

@@ -23,6 +23,7 @@ from rentalfin.desk import bookkeeping, entries, filing, receipts, stays
 from rentalfin.reports.formats import number
 from rentalfin.sync.edits import Edit, editing
 from rentalfin.sync.schedule import ask_for_sync
+from reservations.choices import LinkMethod
 from review import standing
 from review.kinds import KINDS
 from review.models import Draft, DraftStatus, ReviewItem, ReviewStatus
@@ -63,13 +64,16 @@ def _follow_source(edit: Edit, item: Any, value: Any) -> None:
 
 
 def _replace_by_line(edit: Edit, item: Any, value: Any) -> None:
-    """The statement's line takes the typed entry's place, with its category, its transfer and its receipts."""
+    """The statement's line takes the typed entry's place, with its category, transfer, stays and receipts."""
     typed, line = edit.entry(item.transaction_id), edit.entry(int(item.key.split(":")[1]))
     refuse_unless(typed.amount == line.amount, gettext("Several people paid it: correct it on its own page."))
     kept = {name: getattr(typed, name) for name in ("category_id", "by_category", "by_partner", "other_side_id")}
     edit.revise([line.id], **kept, **bookkeeping.BY_A_PERSON, edited=bool(typed.by_category or typed.other_side_id))
     edit.revise([typed.other_side_id or 0], other_side_id=line.id)
     edit.revise([typed.id], status=TransactionStatus.VOID, edited=True, other_side_id=None)
+    links = (link for link in edit.stays.links if link.transaction_id == typed.id and link.method == LinkMethod.PERSON)
+    if decided := {link.reservation_id: abs(link.amount) for link in links}:
+        stays.link(edit, line.id, decided)
     for receipt in Receipt.objects.filter(transaction=typed.id, discarded=False):
         receipt.transaction_id = line.id
         save(receipt, edit.act)

@@ -11,16 +11,17 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from ledger.acts import Act, save
-from ledger.choices import ENTRY_ACCOUNTS, AccountKind, CategoryKind, Direction, TransactionStatus
+from ledger.choices import ENTRY_ACCOUNTS, CategoryKind, Direction, TransactionStatus
 from ledger.doubts import evidence
 from ledger.errors import EntryRefusedError, refuse_unless
 from ledger.locks import Lock, lock_until_commit
 from ledger.models import Account, Document, Property
-from ledger.money import CENT, MAX_AMOUNT
+from ledger.money import CENT
 from ledger.scope import NotFoundError, Scope
+from ledger.setup import managers_account
 from ledger.text import fold, wording
 from ledger.typed import SAME_MONEY_WITHIN
-from rentalfin.desk.bookkeeping import check_day, correct, enter, void
+from rentalfin.desk.bookkeeping import check_amount, check_day, correct, enter, void
 from rentalfin.desk.drafts import check_target, movement_of, request_in_full
 from rentalfin.desk.filing import find_category
 from rentalfin.desk.receipts import add_receipt
@@ -80,7 +81,7 @@ def draft_entry(
     agent: str = "",
 ) -> Draft:
     """An unsaved draft, checked as far as it can be without the books."""
-    refuse_unless(0 < amount < MAX_AMOUNT, _("The amount must be above zero, and under a billion."))
+    check_amount(amount)
     refuse_unless(amount == amount.quantize(CENT), _("The amount has more than two decimals."))
     refuse_unless(description.strip(), _("Give a description."))
     refuse_unless(reason.strip(), _("Give a reason for the entry."))
@@ -100,7 +101,7 @@ def draft_entry(
         property=properties[0],
         user=user,
         agent=agent,
-        account=_account(properties[0], account),
+        account=_account(properties[0], account) if account else managers_account(properties[0], date),
         category=filed,
         date=date,
         amount=amount.quantize(CENT) * (1 if type == Direction.CREDIT else -1),
@@ -110,9 +111,9 @@ def draft_entry(
     )
 
 
-def _account(property: Property, name: str | None) -> Account:
+def _account(property: Property, name: str) -> Account:
     accounts = list(property.accounts.filter(kind__in=ENTRY_ACCOUNTS).order_by("pk"))
-    found = [each for each in accounts if (fold(each.name) == fold(name) if name else each.kind == AccountKind.MANAGER)]
+    found = [each for each in accounts if fold(each.name) == fold(name)]
     refuse_unless(len(found) == 1, _("Say which account: %(names)s.") % {"names": ", ".join(a.name for a in accounts)})
     return found[0]
 

@@ -29,8 +29,12 @@ def real_workspace(user: User) -> Workspace:
 
 @transaction.atomic
 def add_property(user: User, *, name: str, currency: str, slug: str = "") -> Property:
-    workspace, act = real_workspace(user), Act(_("New property: %(name)s") % {"name": name}, user)
     slug = slug or slugify(name)[:100] or "property"
+    return new_property(real_workspace(user), user, slug=slug, name=name, currency=currency)
+
+
+def new_property(workspace: Workspace, user: User | None, *, slug: str, name: str, currency: str) -> Property:
+    act = Act(_("New property: %(name)s") % {"name": name}, user)
     is_free = not workspace.properties.filter(slug=slug).exists()
     refuse_unless(is_free, _("There is a property called “%(name)s” already.") % {"name": name})
     return create_property(workspace=workspace, slug=slug, name=name, currency=currency, act=act)

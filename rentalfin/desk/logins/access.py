@@ -18,6 +18,12 @@ def people_of(workspace: Workspace) -> QuerySet[User]:
     return User.objects.filter(Q(pk__in=members) | Q(pk__in=partners)).order_by("username")
 
 
+def in_care_of(workspace: Workspace, accountant: User) -> QuerySet[User]:
+    """Themselves and the partners. A token or a code for another accountant would let one act in the other's name."""
+    partners = people_of(workspace).filter(is_staff=False, is_active=True)
+    return partners | User.objects.filter(pk=accountant.pk)
+
+
 def may_be_helped(workspace: Workspace) -> QuerySet[User]:
     """Those for whom an accountant may make a link: partners, and whoever has yet to accept an invitation.
 

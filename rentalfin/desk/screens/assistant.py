@@ -5,16 +5,14 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from ledger.errors import refuse_unless
-from ledger.models import Membership, Partner
 from rentalfin.assistant import bots, contacts, controls, subscriptions, tools
+from rentalfin.desk.logins.access import in_care_of, people_of
 from rentalfin.desk.screens.base import Desk, action, form_page, page, url
 from rentalfin.desk.screens.fields import MoneyField, text_field
 from rentalfin.desk.screens.forms import take_form
@@ -23,16 +21,6 @@ from rentalfin.models.assistant import AlertKind
 from rentalfin.sync import metering
 from rentalfin.sync.language_model import configured_model
 from reservations.choices import CallPurpose
-
-
-def _people(desk: Desk) -> QuerySet[User]:
-    accountants, partners = desk.scope.of(Membership).values("user"), desk.scope.of(Partner).values("user")
-    return User.objects.filter(Q(pk=desk.user.pk) | Q(pk__in=accountants) | Q(pk__in=partners), is_active=True)
-
-
-def _in_their_care(desk: Desk) -> QuerySet[User]:
-    # A code for another accountant would let one act in the other's name.
-    return _people(desk).filter(Q(pk=desk.user.pk) | Q(is_staff=False))
 
 
 def _bots(desk: Desk) -> list[Bot]:
@@ -53,6 +41,7 @@ def assistant(desk: Desk) -> HttpResponse:
         each.user_id: ", ".join(str(AlertKind(kind).label) for kind in each.kinds)
         for each in desk.scope.of(Subscription)
     }
+    people = people_of(desk.workspace).filter(is_active=True) | in_care_of(desk.workspace, desk.user)
     spent, cap, model = sum(line.cost for line in usage), metering.cap_of(now), configured_model()
     return desk.render(
         "assistant",
@@ -65,7 +54,7 @@ def assistant(desk: Desk) -> HttpResponse:
         tools_off=[label for name, label in tools.switches().items() if name in now.tools_off] if now.tools_off else [],
         bots=_bots(desk),
         webhook=(settings.PUBLIC_URL or desk.request.build_absolute_uri("/")[:-1]) + reverse("whatsapp"),
-        people=[(user, chats[user.pk], alerts.get(user.pk)) for user in _people(desk).order_by("username")],
+        people=[(user, chats[user.pk], alerts.get(user.pk)) for user in people],
     )
 
 
@@ -155,7 +144,7 @@ def link_contact(desk: Desk) -> HttpResponse:
         links = [(bot, bots.invitation(bot, code)) for bot in connected]
         return desk.render("link_code", _("Link a contact"), code=code, links=links, person=given.user)
 
-    people = _in_their_care(desk).order_by("username")
+    people = in_care_of(desk.workspace, desk.user)
     fields = {"user": forms.ModelChoiceField(people, label=_("For"), empty_label=None), "language": _language_field()}
     initial = {"user": desk.query("user"), "language": contacts.usual_language(desk.workspace.pk)}
     title = _("Link a contact")
@@ -165,7 +154,7 @@ def link_contact(desk: Desk) -> HttpResponse:
 @form_page("assistant/alerts/")
 def choose_alerts(desk: Desk) -> HttpResponse:
     asked = desk.query("user")
-    user = get_object_or_404(_in_their_care(desk), username=asked) if asked else desk.user
+    user = get_object_or_404(in_care_of(desk.workspace, desk.user), username=asked) if asked else desk.user
     own = subscriptions.subscription_of(desk.workspace, user, contacts.usual_language(desk.workspace.pk))
     fields = {
         "kinds": forms.MultipleChoiceField(

@@ -12,11 +12,21 @@ from ledger.choices import ENTRY_ACCOUNTS, CategoryKind, Direction
 from ledger.errors import RentalfinError
 from ledger.models import Account, Partner, Property, Receipt, Transaction
 from ledger.months import month_of
+from ledger.setup import managers_account
 from rentalfin.desk import bookkeeping, receipts, stays
 from rentalfin.desk.bookkeeping import Movement
 from rentalfin.desk.entries import same_money
 from rentalfin.desk.screens.base import Desk, form_page, url
-from rentalfin.desk.screens.fields import DayField, MoneyField, RecordField, RowsField, reason_field, shares, text_field
+from rentalfin.desk.screens.fields import (
+    DayField,
+    MoneyField,
+    RecordField,
+    RowsField,
+    reason_field,
+    share_field,
+    shares,
+    text_field,
+)
 from rentalfin.desk.screens.forms import choose_property, take_form
 from rentalfin.desk.screens.receipts import ReceiptField
 from rentalfin.desk.screens.stays import named_stays
@@ -29,11 +39,13 @@ _NEAR = dt.timedelta(days=730)
 
 
 def _accounts(property: Property) -> list[Account]:
-    return list(property.accounts.filter(kind__in=ENTRY_ACCOUNTS).order_by("pk"))
+    """The present manager's first, which forms offer."""
+    present = managers_account(property)
+    return [present, *property.accounts.filter(kind__in=ENTRY_ACCOUNTS).exclude(pk=present.pk).order_by("pk")]
 
 
-def _part() -> MoneyField:
-    return MoneyField(label=_("Amount, or empty for the rest"), required=False)
+def partners_of(property: Property) -> list[Partner]:
+    return list(Partner.objects.filter(ownerships__property=property).order_by("pk"))
 
 
 def _movement_fields(desk: Desk, property: Property, record: Transaction | None = None) -> dict[str, forms.Field]:
@@ -52,13 +64,13 @@ def _movement_fields(desk: Desk, property: Property, record: Transaction | None 
         "amount": MoneyField(label=_("Amount (%(currency)s)") % {"currency": property.currency}),
         "description": text_field(_("Description"), max_length=10_000, required=not record),
         "categories": RowsField(
-            {"id": category, "amount": _part()}, _("Split by category"), label=_("What it was for")
+            {"id": category, "amount": share_field()}, _("Split by category"), label=_("What it was for")
         ),
     }
     if not (record and record.statement_month):
         payer = RecordField(_accounts(property), empty="", label=_("Account or partner"))
         fields["payers"] = RowsField(
-            {"id": payer, "amount": _part()}, _("Split by who paid"), label=_("Who paid or received it")
+            {"id": payer, "amount": share_field()}, _("Split by who paid"), label=_("Who paid or received it")
         )
     return fields
 
@@ -79,7 +91,7 @@ def new_entry(desk: Desk) -> HttpResponse:
     (property,) = desk.properties
     waiting = desk.get(Receipt, desk.query("receipt")) if desk.query("receipt") else None
     fields = _movement_fields(desk, property)
-    if len(partners := list(Partner.objects.filter(ownerships__property=property).order_by("pk"))) > 1:
+    if len(partners := partners_of(property)) > 1:
         label = _("If it is a payout or a contribution, whose")
         fields["partner"] = RecordField(partners, empty=_("By share"), label=label, required=False)
     if not waiting:
@@ -88,9 +100,8 @@ def new_entry(desk: Desk) -> HttpResponse:
 
     def save(given: Any) -> HttpResponse:
         wanted, act = _movement(given), desk.act(given.reason or _("Entered by hand"))
-        if (similar := same_money(property, wanted.date, wanted.amount)) and desk.posted("anyway") != str(
-            wanted.amount
-        ):
+        similar = same_money(property, wanted.date, wanted.amount)
+        if similar and desk.posted("anyway") != str(wanted.amount):
             warned["anyway"] = str(wanted.amount)
             message = _("It may repeat “%(text)s” of %(day)s, which has the same amount.")
             warning = message % {"text": similar[0][1], "day": formats.date(similar[0][0])}
@@ -210,7 +221,7 @@ def link_entry(desk: Desk, pk: int) -> HttpResponse:
         check_in__range=(record.date - _NEAR, record.date + _NEAR), duplicate_of=None
     )
     offered = named_stays(near | record.property.reservations.filter(pk__in=[link.reservation_id for link in linked]))
-    columns = {"id": RecordField(offered, empty="", label=_("Reservation")), "amount": _part()}
+    columns = {"id": RecordField(offered, empty="", label=_("Reservation")), "amount": share_field()}
     hint = _("Leave it empty to let rentalfin work it out.")
     fields = {"stays": RowsField(columns, _("Another stay"), label=_("It belongs to"), required=False, help_text=hint)}
 

@@ -132,6 +132,10 @@ def reason_field(**options: Any) -> forms.CharField:
     return text_field(_("Reason"), help_text=_("It is kept in the history."), **options)
 
 
+def share_field() -> MoneyField:
+    return MoneyField(label=_("Amount, or empty for the rest"), required=False)
+
+
 def shares(rows: list[tuple[Any, Decimal | None]], whole: Decimal) -> dict[Any, Decimal]:
     """Rows of (what, how much). One that has no amount takes the rest."""
     if sum(amount is None for _what, amount in rows) > 1:

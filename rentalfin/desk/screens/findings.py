@@ -11,7 +11,6 @@ from django.shortcuts import redirect
 from django.utils import translation
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from ledger.errors import refuse_unless
 from ledger.models import Property, Transaction
@@ -19,6 +18,7 @@ from rentalfin.desk import checking
 from rentalfin.desk.screens import history
 from rentalfin.desk.screens.base import Desk, action, download, page
 from rentalfin.desk.screens.fields import read_money
+from rentalfin.desk.screens.forms import ids_in, items_done
 from rentalfin.reports import findings as report
 from rentalfin.reports.base import consistent
 from rentalfin.reports.evidence import last_decisions, readable
@@ -108,10 +108,10 @@ def _cards(desk: Desk, items: list[ItemRow], most_lines: int | None) -> dict[str
 
 
 def _selected(desk: Desk, values: Sequence[str]) -> list[ReviewItem]:
-    ids = [pk for value in values for pk in value.split(",") if pk.isascii() and pk.isdecimal() and len(pk) < 19]
+    ids = ids_in(",".join(values))
     refuse_unless(len(ids) <= MAX_SELECTED, _("Select up to %(limit)s at a time.") % {"limit": MAX_SELECTED})
     items = list(desk.scope.of(ReviewItem).filter(pk__in=ids).order_by("property", "-amount", "pk"))
-    if len(items) < len(set(map(int, ids))):
+    if len(items) < len(set(ids)):
         raise Http404
     return items
 
@@ -124,8 +124,7 @@ def rule_on(desk: Desk) -> HttpResponse:
         return redirect(desk.url("query_letter", items=",".join(str(item.pk) for item in items)))
     amount = read_money(desk.posted("amount")) if choice == "recover" and desk.posted("amount") else None
     act, count = checking.rule_on(items, choice, user=desk.user, note=desk.posted("note"), amount=amount)
-    how_many = ngettext("%(count)s item", "%(count)s items", count) % {"count": count}
-    return desk.done(f"{act.reason} ({how_many})", act=act)
+    return items_done(desk, act, count)
 
 
 @page("findings/query/", name="query_letter")

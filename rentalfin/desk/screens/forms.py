@@ -9,7 +9,9 @@ from django import forms
 from django.db import transaction
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from ledger.acts import Act
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit
 from rentalfin.desk.screens.base import Desk, url
@@ -102,3 +104,13 @@ def read_filters(desk: Desk, fields: Fields) -> tuple[forms.Form, Any]:
 def choose_property(desk: Desk, title: object) -> HttpResponse | None:
     """The page that asks which property, unless that is clear."""
     return None if len(desk.properties) == 1 else desk.render("choose_property", title)
+
+
+def ids_in(text: str) -> list[int]:
+    """Of "12,40". What cannot be an id is left out."""
+    return [int(pk) for pk in text.split(",") if pk.isascii() and pk.isdecimal() and len(pk) < 19]
+
+
+def items_done(desk: Desk, act: Act, count: int) -> HttpResponse:
+    how_many = ngettext("%(count)s item", "%(count)s items", count) % {"count": count}
+    return desk.done(f"{act.reason} ({how_many})", act=act)

@@ -12,7 +12,6 @@ from django.db.models.functions import Cast, Coalesce, NullIf
 from django.http import Http404, HttpResponse
 from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from ledger.choices import TransactionStatus
 from ledger.models import Category, Transaction
@@ -20,6 +19,7 @@ from ledger.money import ZERO
 from rentalfin.desk import decisions
 from rentalfin.desk.screens.base import Desk, action, page, url
 from rentalfin.desk.screens.fields import read_money
+from rentalfin.desk.screens.forms import ids_in, items_done
 from rentalfin.reports import formats
 from rentalfin.reports.base import consistent
 from rentalfin.reports.evidence import readable
@@ -207,7 +207,7 @@ def inbox(desk: Desk) -> HttpResponse:
 
 @action("queue/settle/")
 def settle(desk: Desk) -> HttpResponse:
-    ids = [pk for pk in desk.posted("items").split(",") if pk.isascii() and pk.isdecimal() and len(pk) < 19]
+    ids = ids_in(desk.posted("items"))
     if not (items := list(desk.scope.of(ReviewItem).filter(pk__in=ids[:MAX_IN_A_GROUP]).select_related("property"))):
         raise Http404
     choice, _colon, text = desk.posted("choice").partition(":")
@@ -217,11 +217,9 @@ def settle(desk: Desk) -> HttpResponse:
         value = next((category for pk, category in desk.categories.items() if str(pk) == text), None)
     elif wanted is Decimal:
         value = read_money(text)
-    elif wanted and text.isascii() and text.isdecimal():
-        value = int(text[:18])
-    act = decisions.decide(items, choice, value, user=desk.user)
-    count = ngettext("%(count)s item", "%(count)s items", len(items)) % {"count": len(items)}
-    return desk.done(f"{act.reason} ({count})", act=act)
+    elif wanted:
+        value = next(iter(ids_in(text)), None)
+    return items_done(desk, decisions.decide(items, choice, value, user=desk.user), len(items))
 
 
 @action("queue/<int:pk>/reopen/")

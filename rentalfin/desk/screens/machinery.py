@@ -3,12 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
-from django.db.models import Q
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from rentalfin.api import tokens as services
+from rentalfin.desk.logins.access import in_care_of
 from rentalfin.desk.screens.base import Desk, action, form_page, page, url
 from rentalfin.desk.screens.fields import RecordField, text_field
 from rentalfin.desk.screens.forms import take_form
@@ -25,11 +24,9 @@ def tokens(desk: Desk) -> HttpResponse:
 
 @form_page("tokens/new/")
 def new_token(desk: Desk) -> HttpResponse:
-    # A token for another accountant would let one act in the other's name.
-    users = User.objects.filter(Q(pk=desk.user.pk) | Q(partnerships__workspace=desk.workspace, is_staff=False))
     fields = {
         "name": text_field(_("Name"), max_length=100),
-        "user": RecordField(users.distinct().order_by("username"), label=_("For")),
+        "user": RecordField(in_care_of(desk.workspace, desk.user), label=_("For")),
         "days": forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=services.MAX_DAYS),
         "can_write": forms.BooleanField(label=_("May make entries"), required=False),
     }

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from ledger import people
 from ledger.errors import RentalfinError
-from ledger.models import Partner, Property, Share, Transaction
+from ledger.models import Property, Share, Transaction
 from ledger.months import FIRST_DAY
 from ledger.partner_accounts import FlowKind
 from ledger.shares import as_percents, load_shares
@@ -23,8 +23,8 @@ from rentalfin.closing.periods import read_term
 from rentalfin.closing.settling import settle_up
 from rentalfin.desk.bookkeeping import assign
 from rentalfin.desk.screens.base import Desk, form_page, page, url
-from rentalfin.desk.screens.entries import change_form
-from rentalfin.desk.screens.fields import DayField, MoneyField, RecordField, RowsField, reason_field, shares
+from rentalfin.desk.screens.entries import change_form, partners_of
+from rentalfin.desk.screens.fields import DayField, RecordField, RowsField, reason_field, share_field, shares
 from rentalfin.desk.screens.forms import choose_property, take_form
 from rentalfin.reports import formats
 from rentalfin.reports.base import consistent
@@ -32,10 +32,6 @@ from rentalfin.reports.freshness import local_today
 from rentalfin.sync.edits import editing
 
 YEARS_OFFERED = 4
-
-
-def _partners(property: Property) -> list[Partner]:
-    return list(Partner.objects.filter(ownerships__property=property).order_by("pk"))
 
 
 @page("partners/")
@@ -87,7 +83,7 @@ def _read_share(text: str) -> Fraction:
 @form_page("properties/<int:pk>/shares/")
 def set_shares(desk: Desk, pk: int) -> HttpResponse:
     record = desk.get(Property, pk)
-    owners, held = _partners(record), load_shares([pk])[pk]
+    owners, held = partners_of(record), load_shares([pk])[pk]
     hint = _("Leave it empty for shares that have held since the books began.")
     fields: dict[str, forms.Field] = {"day": DayField(label=_("From"), required=False, help_text=hint)}
     for partner in owners:
@@ -130,7 +126,7 @@ def set_shares(desk: Desk, pk: int) -> HttpResponse:
 @form_page("properties/<int:pk>/addresses/")
 def partner_addresses(desk: Desk, pk: int) -> HttpResponse:
     record = desk.get(Property, pk)
-    owners, fields = _partners(record), dict[str, forms.Field]()
+    owners, fields = partners_of(record), dict[str, forms.Field]()
     languages = [("", _("The property's")), *settings.LANGUAGES]
     for partner in owners:
         fields[f"email_{partner.pk}"] = forms.EmailField(
@@ -158,10 +154,7 @@ def partner_addresses(desk: Desk, pk: int) -> HttpResponse:
 @form_page("transactions/<int:pk>/partners/")
 def assign_entry(desk: Desk, pk: int) -> HttpResponse:
     record = desk.get(Transaction, pk)
-    columns = {
-        "id": RecordField(_partners(record.property), empty="", label=_("Partner")),
-        "amount": MoneyField(label=_("Amount, or empty for the rest"), required=False),
-    }
+    columns = {"id": RecordField(partners_of(record.property), empty="", label=_("Partner")), "amount": share_field()}
     hint = _("Leave it empty to divide it by share.")
     fields = {
         "partners": RowsField(columns, _("Another partner"), label=_("Whose it is"), required=False, help_text=hint)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -37,8 +37,10 @@ class ReceiptField(forms.FileField):
 @never_cache
 @login_required
 def receipt_file(request: HttpRequest, pk: int) -> HttpResponse:
-    """For the workspace's accountants and the property's partners."""
-    receipt = Desk.of(request).get(Receipt, pk)
+    """For the workspace's accountants and, unless it was removed, the property's partners."""
+    receipt = (desk := Desk.of(request)).get(Receipt, pk)
+    if receipt.discarded and not desk.scope.is_accountant:
+        raise Http404
     return download(bytes(receipt.document.content), receipt.name, receipt.media_type, inline=True)
 
 

@@ -8,6 +8,7 @@ from django import forms
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 
+from ledger import bulk
 from ledger.choices import SourceKind
 from ledger.errors import refuse_unless
 from ledger.models import Property
@@ -18,12 +19,15 @@ from rentalfin.desk.screens.base import Desk, action, form_page, url
 from rentalfin.desk.screens.dashboard import start_sync
 from rentalfin.desk.screens.fields import DayField, MoneyField, RecordField, RowsField, reason_field, text_field
 from rentalfin.desk.screens.forms import choose_property, take_form
-from rentalfin.desk.screens.stays import named_stays
+from rentalfin.desk.screens.stays import named_stays, position_of
 from rentalfin.reports import formats
 from rentalfin.reports.freshness import local_today
 from rentalfin.sync.edits import Edit, editing
 from reservations.choices import StayStatus
 from reservations.models import Alias, GuestPayment, Installment, Reservation
+from reservations.position import Position
+from reservations.rows import InstallmentRow
+from reservations.schedule import open_parts
 
 _NEAR = dt.timedelta(days=366)
 
@@ -73,7 +77,10 @@ def record_payment(desk: Desk, pk: int) -> HttpResponse:
         "amount": MoneyField(label=_("Amount"), help_text=hint),
         "reason": reason_field(required=False),
     }
-    initial = {"date": local_today(stay.property), "amount": desk.query("amount")}
+    paid = position_of(stay).paid_by_guest
+    schedule = bulk.load(Installment, InstallmentRow, "reservation_id = %s", pk)
+    unpaid = {str(number): rest for number, _due, rest, _held in open_parts(schedule, Position(stay.net, paid, paid))}
+    initial = {"date": local_today(stay.property), "amount": unpaid.get(desk.query("installment"))}
     return _change(
         desk,
         stay,

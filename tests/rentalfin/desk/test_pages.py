@@ -100,6 +100,14 @@ def test_partners_and_strangers_get_no_admin(client, people):
         assert client.get("/admin/").url.startswith("/admin/login/")
 
 
+def test_a_token_or_a_code_is_never_for_another_accountant(pms, desk):
+    pms.sync()
+    command("login", "joana")
+    command("add_partner", "Rui", "--property", "casa", "--login", "rui")
+    for page in (desk.open("new_token"), desk.open("link_contact")):
+        assert re.findall(r">(joana|maria|rui)</option>", page) == ["maria", "rui"]
+
+
 def test_the_demos_login_starts_real_books_only_while_there_are_none(db, client):
     for name in ("first", "second"):
         demo = Workspace.objects.first() or create_workspace(slug="demo", name="Demo", is_demo=True)

@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -156,6 +157,14 @@ def test_a_payment_recorded_by_hand_counts_once_when_the_pms_reports_it(pms, des
         pms.sync()
         assert balances()[1] == confirmed
     assert (balances("--as-of", "2026-02-25")[1], GuestPayment.objects.filter(by_person=True).count()) == (500, 0)
+
+
+def test_marking_an_installment_as_paid_offers_only_what_is_unpaid_of_it(pms, desk):
+    pms.stay(paid=200, observation="30% na reserva, resto no check-in")
+    pms.sync()
+    links = re.findall(r'href="([^"]+)">Mark as paid', desk.open("stay", stay_id()))
+    forms = [desk.client.get(html.unescape(link)).text for link in links]
+    assert [re.search(r'name="amount" value="(.*?)"', form)[1] for form in forms] == ["100.00", "700.00"]
 
 
 def test_a_stay_added_by_hand_is_the_one_that_the_pms_lists_later(pms, desk):

@@ -1,4 +1,5 @@
 import csv
+import datetime as dt
 import html
 import io
 import re
@@ -8,10 +9,14 @@ from decimal import Decimal
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 from django.utils import translation
 
-from ledger.models import Account, Category, ClosedMonth, Property, Receipt, Transaction
+from ledger.models import Account, Category, ClosedMonth, Property, Receipt, Source, Transaction
+from ledger.scope import operator_scope
+from rentalfin.desk.entries import draft_entry
 from rentalfin.reports.formats import parse_number
+from reservations.models import Reservation
 from tests.rentalfin.desk.conftest import line, problems
 from tests.scripted import balances, command, queue, report
 
@@ -206,3 +211,44 @@ def test_a_lone_receipt_waits_until_it_is_attached(books, desk, settings):
         desk.client.post("/admin/transactions/receipt/", {"receipt": SimpleUploadedFile("a", bytes(2000))}).status_code
         == 413
     )
+
+
+def test_voiding_the_typed_side_of_a_transfer_frees_the_statements_line(books, desk):
+    desk.submit("entry_is_transfer", (pk := line("Conta de água").pk), other=account("Ana"), reason="r")
+    typed = Transaction.objects.get(other_side=pk).pk
+    desk.submit("void_entry", typed, reason="it was the bill")
+    books.sync()
+    assert (balances()[0], owed(), Transaction.objects.get(pk=pk).category.slug) == (400, "0.00", "water")
+    assert problems(desk.submit("restore_entry", typed, reason="r"))
+
+
+def test_the_statements_line_keeps_the_stay_that_its_typed_twin_was_linked_to(books, desk):
+    books.stay("CA002", "2026-05-01", "2026-05-04", net=700, paid=700, guest_name="Rui Paz")
+    books.sync()
+    desk.submit("new_entry", **movement("80", "Sinal", [("revenue", "")], type="credit"))
+    stay = Reservation.objects.get(code="CA002").pk
+    desk.submit("link_entry", line("Sinal").pk, stays_id=stay, stays_amount="", reason="r")
+    books.credit("2026-02-04", 80, "Repasse")
+    books.sync()
+    desk.settle("entered_twice", "replace")
+    assert [(link.reservation_id, link.amount) for link in line("Repasse").links.all()] == [(stay, 80)]
+
+
+def test_a_partner_cannot_open_a_receipt_that_was_removed(books, desk):
+    command("add_partner", "Rui", "--property", "casa", "--login", "rui")
+    desk.submit("attach_receipt", line("Conta de água").pk, receipt=SimpleUploadedFile("a.png", PNG))
+    (partner := Client()).force_login(User.objects.get(username="rui"))
+    address = f"/receipts/{(pk := Receipt.objects.get().pk)}/"
+    assert partner.get(address).status_code == 200
+    desk.submit("discard_receipt", pk)
+    assert (partner.get(address).status_code, desk.client.get(address).status_code) == (404, 200)
+
+
+def test_after_a_change_of_manager_entries_go_by_default_to_the_one_in_charge(books, desk):
+    casa = Property.objects.get()
+    new = Account.objects.create(property=casa, kind="manager", name="Nova")
+    Source.objects.create(property=casa, account=new, kind="file", starts_on="2026-02-15")
+    assert f'<option value="{new.pk}" selected>Nova' in desk.open("new_entry")
+    entry = {"description": "Gás", "amount": Decimal(9), "type": "debit", "category": "gas", "reason": "r"}
+    drafts = [draft_entry(operator_scope(), date=dt.date(2026, 2, day), **entry) for day in (14, 15)]
+    assert [draft.account_id for draft in drafts] == [account(), new.pk]
