@@ -1,7 +1,6 @@
 """Findings as a courteous query to the manager."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
 from django.utils import translation
 from django.utils.translation import gettext
@@ -10,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from ledger.models import Property
 from rentalfin.reports import formats
 from rentalfin.reports.evidence import readable
-from review.findings.stake import at_stake
+from review.findings.stake import at_stake, is_claim
 from review.kinds import describe
 from review.models import ReviewItem
 
@@ -61,8 +60,6 @@ _ASKED = {
     "installment_overdue": _("Could you tell us whether the guest has paid, or when they will?"),
     "bill_missing": _("Could you confirm that this bill was paid?"),
 }
-# Their amounts are estimates, or money that the owner is not short of.
-_NOT_CLAIMED = {"bill_missing", "unmatched_payout", "stay_estimated", "stay_of_unknown_worth"}
 
 
 def query_letter(property: Property, items: Sequence[ReviewItem], language: str, signed: str = "") -> str:
@@ -77,19 +74,12 @@ def query_letter(property: Property, items: Sequence[ReviewItem], language: str,
             ),
             *(f"{place}. {_point(item, property.currency)}" for place, item in enumerate(items, 1)),
         ]
-        claimed = [item for item in items if _is_claimed(item)]
+        claimed = [item for item in items if is_claim(item)]
         if len(claimed) == len(items) > 1:
             total = _one_line(formats.money(at_stake(claimed), property.currency))
             parts.append(gettext("In all, with no sum counted twice, this concerns %(total)s.") % {"total": total})
         parts += [gettext("Thank you for your help."), "\n".join([gettext("Kind regards,"), _one_line(signed)]).strip()]
     return "\n\n".join(parts) + "\n"
-
-
-def _is_claimed(item: ReviewItem) -> bool:
-    facts = item.evidence
-    if item.kind in ("statement_changed", "value_changed"):
-        return Decimal(facts.get("now_amount", 0)) < Decimal(facts.get("was_amount", 0))
-    return _NOT_CLAIMED.isdisjoint((item.kind, facts.get("variant")))
 
 
 def _point(item: ReviewItem, currency: str) -> str:
