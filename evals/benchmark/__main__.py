@@ -33,6 +33,7 @@ PEERS = {"hordak": hordak, "hledger": hledger, "fava": fava}
 PARTS: dict[str, Callable[[Bench], None]] = {
     "load": writing.load,
     "resync": writing.resync,
+    "forecasts": reading.forecasts,
     "api": reading.api,
     "pages": reading.pages,
     "mcp": reading.tools,

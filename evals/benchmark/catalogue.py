@@ -20,6 +20,7 @@ from rentalfin.api.local import call
 print(call("GET", {path!r}, {arguments!r}, Caller(operator_scope()))[0])
 """
 SEARCH = "agua"
+_YEAR_SO_FAR = ("trial_balance", "account_ledger")
 
 
 class Read(NamedTuple):
@@ -29,10 +30,11 @@ class Read(NamedTuple):
     scope: str
     arguments: dict[str, str]
     needs: list[str]
+    variant: str = ""
 
     @property
     def label(self) -> str:
-        return f"{self.name} (search)" if "search" in self.arguments else self.name
+        return f"{self.name} {self.variant}".strip()
 
 
 class Catalogue(NamedTuple):
@@ -45,6 +47,16 @@ def _ask(bench: Bench, code: str) -> Any:
     return json.loads(bench.printed("shell", "--no-imports", "-c", code))
 
 
+def variants(bench: Bench, search: str, since: str, until: str) -> list[tuple[str, dict[str, str]]]:
+    """With these names for their parameters. What shows the year so far would look quick in January."""
+    year = bench.today.year - 1
+    return [
+        ("(search)", {search: SEARCH}),
+        ("(last year)", {"year": str(year)}),
+        ("(last year)", {since: f"{year}-01-01", until: f"{year}-12-31"}),
+    ]
+
+
 def catalogue(bench: Bench) -> Catalogue:
     paths, routes = _ask(bench, _CONTENTS)
     reads = []
@@ -52,8 +64,10 @@ def catalogue(bench: Bench) -> Catalogue:
         required = {parameter["name"]: parameter["required"] for parameter in get.get("parameters", [])}
         for scope, selection in bench.scopes.items() if "property" in required else [("", {})]:
             needs = [name for name in required if required[name] and name not in selection]
-            for search in [{}, {"search": SEARCH}] if "search" in required else [{}]:
-                reads.append(Read(get["operationId"], path, get["x-tool"], scope, selection | search, needs))
+            reads.append(plain := Read(get["operationId"], path, get["x-tool"], scope, selection, needs))
+            for variant, more in variants(bench, "search", "from", "to"):
+                if more.keys() <= required.keys() and ("from" not in more or plain.name in _YEAR_SO_FAR):
+                    reads.append(plain._replace(arguments=selection | more, variant=variant))
     return Catalogue(reads, routes)
 
 

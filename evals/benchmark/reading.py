@@ -11,7 +11,7 @@ from anyio import fail_after
 from anyio.from_thread import start_blocking_portal
 
 from evals.benchmark.bench import MANAGE, Bench
-from evals.benchmark.catalogue import SEARCH, Read, catalogue, refusal
+from evals.benchmark.catalogue import Read, catalogue, refusal, variants
 from evals.benchmark.processes import FailedError, NotTimedError
 from evals.benchmark.results import ALL, ONE, sample
 from evals.benchmark.web import ANSWER_SECONDS, API, served
@@ -21,11 +21,25 @@ STARTS = 3
 EXPORT_SECONDS = 90
 FIRST_LIST = "start to first tools/list"
 _CHIEF_REPORTS = ("balance", "monthly", "transactions")
+_VARIED_BY = {
+    **dict.fromkeys(("transactions/", "reservations/"), "q"),
+    **dict.fromkeys(("reports/income/", "indicators/", "tax/"), "year"),
+    **dict.fromkeys(("reports/trial-balance/", "reports/ledger/"), "since"),
+}
 
 
 def _refuse_if_incomplete(read: Read) -> None:
     if read.needs:
         raise NotTimedError(f"it needs {', '.join(read.needs)}")
+
+
+def forecasts(bench: Bench) -> None:
+    """With none kept. The parts after this one find them kept, as the worker leaves them after each sync."""
+    for scope, selection in bench.scopes.items():
+        bench.execute("DELETE FROM rentalfin_keptoutlook")
+        arguments = ["report", "forecast", *(f"--{name}={value}" for name, value in selection.items()), "--json"]
+        with bench.attempt("report forecast, afresh", scope) as figures:
+            figures |= _whole_process(bench, arguments, runs=1, limit=EXPORT_SECONDS)
 
 
 def api(bench: Bench) -> None:
@@ -54,8 +68,9 @@ def _pages(bench: Bench) -> Iterator[tuple[str, str, str, dict[str, str]]]:
         else:
             for scope, selection in bench.scopes.items():
                 yield path, scope, path, selection
-                if route in ("transactions/", "reservations/"):
-                    yield f"{path} (search)", scope, path, selection | {"q": SEARCH}
+                for variant, more in variants(bench, "q", "since", "until"):
+                    if _VARIED_BY.get(route) in more:
+                        yield f"{path} {variant}", scope, path, selection | more
     yield "/partner/", ONE, "/partner/", bench.scopes[ONE]
 
 
@@ -126,7 +141,7 @@ def _whole_process(bench: Bench, arguments: list[str], *, runs: int, limit: floa
 def commands(bench: Bench) -> None:
     """A command adds only its start to the API's work, so the larger sizes run only the chief reports."""
     for read in catalogue(bench).reads:
-        if "search" not in read.arguments and (bench.name == "small" or read.name in _CHIEF_REPORTS):
+        if not read.variant and (bench.name == "small" or read.name in _CHIEF_REPORTS):
             with bench.attempt(f"report {read.name}", read.scope) as figures:
                 _refuse_if_incomplete(read)
                 options = [f"--{name}={value}" for name, value in read.arguments.items()]
