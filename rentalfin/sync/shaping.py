@@ -40,7 +40,7 @@ def within_its_span(snapshot: Snapshot, entries: list[Entry], visit: Visit) -> S
     copies = Counter(
         likeness(entry.source_date, entry.source_amount, entry.source_description)
         for entry in entries
-        if entry.source_id in visit.earlier_sources
+        if entry.source_id in visit.earlier_sources and entry.is_stated
     )
     kept = []
     for index, line in enumerate(statements.lines):

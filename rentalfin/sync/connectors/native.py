@@ -1,15 +1,13 @@
 """The native PMS protocol, described in docs/sync.md."""
 
 import datetime as dt
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 from urllib.parse import quote
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from ledger.money import ZERO
 from ledger.months import month_label, month_of
@@ -19,7 +17,7 @@ from rentalfin.sync.connectors import fields
 from rentalfin.sync.connectors.fields import MalformedError, if_readable, optional
 from rentalfin.sync.connectors.http import Manners, Reader, reader_for
 from rentalfin.sync.connectors.platform import Access, Platform
-from rentalfin.sync.connectors.records import refuse_crowds
+from rentalfin.sync.connectors.records import as_currency, as_nights, as_words, refuse_crowds
 from rentalfin.sync.snapshot import Ask, Connector, HeldRecord, Profile, Snapshot
 from reservations.choices import StayStatus
 from reservations.rows import Listing, Record, UnreadableRecord
@@ -38,7 +36,7 @@ def connect(access: Access) -> Iterator[Connector]:
         yield NativeConnector(reader)
 
 
-PLATFORM = Platform(gettext_lazy("Native protocol"), connect)
+PLATFORM = Platform(_("Native protocol"), connect)
 
 
 class NativeConnector:
@@ -53,12 +51,9 @@ class NativeConnector:
     def profile(self, remote_id: str) -> Profile:
         with self._reader.expecting(path := _path(remote_id, "meta")):
             meta = fields.as_object("meta", self._reader.get(path).content)
-            currency = fields.as_id("currency", meta.get("currency")).upper()
-            if not re.fullmatch("[A-Z]{3}", currency):
-                raise self._reader.error(path, _("“currency” is not a three-letter code"))
             return Profile(
                 name=fields.as_text("property", meta.get("property")) or remote_id,
-                currency=currency,
+                currency=as_currency("currency", meta.get("currency")),
                 today=fields.as_date("as_of", meta.get("as_of")),
                 history_start=fields.as_date("history_start", meta.get("history_start")),
                 commission_rate=_rate(meta.get("commission_rate")),
@@ -150,10 +145,7 @@ def _read_record(item: dict[str, Any]) -> Record:
     status = fields.as_id("status", item.get("status")).lower()
     if status not in _STATUSES:
         raise MalformedError("status", "unknown_status")
-    check_in = fields.as_date("check_in", item.get("check_in"))
-    check_out = fields.as_date("check_out", item.get("check_out"))
-    if check_out < check_in:
-        raise MalformedError("check_out", "before_check_in")
+    check_in, check_out = as_nights(item, "check_in", "check_out")
     net = item.get("net_value")
     paid_total = optional(fields.as_money, item, "paid_total")
     payments = optional(_read_payments, item, "payments")
@@ -163,7 +155,7 @@ def _read_record(item: dict[str, Any]) -> Record:
     return Record(
         external_id,
         code if any(map(str.isalnum, code)) else "",
-        without_contacts(fields.as_text("guest_name", item.get("guest_name"))).strip(),
+        as_words("guest_name", item.get("guest_name")),
         status,
         check_in,
         check_out,

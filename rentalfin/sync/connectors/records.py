@@ -46,7 +46,7 @@ def today_in(zone: dt.tzinfo) -> dt.date:
 
 def as_currency(field: str, value: Any) -> str:
     if not re.fullmatch("[A-Z]{3}", code := fields.as_id(field, value).upper()):
-        raise MalformedError(field, "unknown_value")
+        raise MalformedError(field, "not_currency")
     return code
 
 
@@ -136,21 +136,27 @@ class Harvest:
         if amount:
             self.lines[mark] = Line(month_of(day), day, amount, description)
 
-    def hold_stay(self, row: Any, error: MalformedError, key: str, code: str, check_out: str, *more: str) -> None:
-        self._hold(row, error, (key, code, check_out, *more))
+    def hold_stay(
+        self, row: Any, error: MalformedError, key: str, code: str, check_out: str, *more: str, amount: Any = None
+    ) -> None:
+        """`amount` is the money that it puts in doubt, as the platform wrote it."""
+        self._hold(row, error, (key, code, check_out, *more), amount)
         own_id, own_code = (fields.if_readable(fields.as_id, row, name) for name in (key, code))
         self.unread_stays.append(UnreadableRecord(own_id, own_code, fields.if_readable(fields.as_date, row, check_out)))
 
-    def hold_line(self, row: Any, error: MalformedError, key: str, date: str, *more: str) -> None:
+    def hold_line(self, row: Any, error: MalformedError, key: str, date: str, *more: str, amount: Any = None) -> None:
         day = fields.if_readable(fields.as_date, row, date)
         month = month_of(day) if day else None
-        self._hold(row, error, (key, date, *more), month)
+        self._hold(row, error, (key, date, *more), amount, month)
         self.unread_lines.append(UnreadableLine(month, day, id=fields.if_readable(fields.as_id, row, key)))
 
-    def _hold(self, row: Any, error: MalformedError, names: Iterable[str], month: dt.date | None = None) -> None:
+    def _hold(
+        self, row: Any, error: MalformedError, names: Iterable[str], amount: Any, month: dt.date | None = None
+    ) -> None:
         kept = {name: value for name in names if (value := inside(row, name)) is not None}
         kept |= {name: without_contacts(value) for name, value in kept.items() if isinstance(value, str)}
-        self.held.append(HeldRecord(fields.raw_text(kept), error.field, error.problem, month))
+        size = fields.if_readable(fields.as_rounded, {"amount": amount}, "amount")
+        self.held.append(HeldRecord(fields.raw_text(kept), error.field, error.problem, month, size))
 
     def statements(self, first: dt.date, day: dt.date) -> Statements:
         """A line dated after `day` is not yet money."""

@@ -48,7 +48,8 @@ def read_reservation(row: Any, money: dict[str, Any], charges: list[Any], readin
         record = _record(fields.as_object("reservation", row), money, reading)
         made = [charge for item in charges if (charge := _charge(item, reading))]
     except MalformedError as error:
-        harvest.hold_stay(row, error, "id", "confirmationCode", "departureDate", "arrivalDate", "status")
+        kept = ("id", "confirmationCode", "departureDate", "arrivalDate", "status")
+        harvest.hold_stay(row, error, *kept, amount=money.get(reading.formulas.net) or inside(row, "totalPrice"))
         return
     if record.booked_on and record.booked_on > reading.day:
         return
@@ -63,6 +64,10 @@ def read_reservation(row: Any, money: dict[str, Any], charges: list[Any], readin
             paid = record.gross
         elif paid is not None and made:
             paid = max(paid, charged)
+    if record.status == StayStatus.CANCELLED:  # what a channel pays for a cancellation leaves no charge either
+        stated = ((money, "cancellationPayout"), (row, "airbnbListingCancellationPayout"))
+        if (kept_by_host := max(if_readable(fields.as_rounded, *each) or ZERO for each in stated)) > 0:
+            paid = max(paid or ZERO, kept_by_host)
     harvest.records.append(records.with_charges(record, made, paid, share, reading.day))
 
 
@@ -123,4 +128,4 @@ def read_expense(row: dict[str, Any], harvest: Harvest) -> None:
         day = fields.as_date("expenseDate", row.get("expenseDate"))
         harvest.add_line(mark, day, amount, records.as_description("concept", row.get("concept")))
     except MalformedError as error:
-        harvest.hold_line(row, error, "id", "expenseDate", "concept", "amount")
+        harvest.hold_line(row, error, "id", "expenseDate", "concept", "amount", amount=row.get("amount"))

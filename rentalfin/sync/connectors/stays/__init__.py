@@ -3,9 +3,11 @@
 import datetime as dt
 import re
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from functools import cached_property
 from itertools import count
 from typing import Any
 from urllib.parse import quote
@@ -20,7 +22,7 @@ from rentalfin.sync.connectors.platform import Access, Keys, Platform, Question
 from rentalfin.sync.connectors.records import Harvest, inside
 from rentalfin.sync.connectors.stays import bookings
 from rentalfin.sync.connectors.stays.owner_ledger import OwnerLedger
-from rentalfin.sync.snapshot import Ask, Connector, Profile, Snapshot
+from rentalfin.sync.snapshot import Ask, Connector, HeldRecord, Profile, Snapshot
 from reservations.rows import Listing
 from review.findings.terms import CommissionBase
 
@@ -69,20 +71,25 @@ class StaysConnector:
         self._reader, self._keys = reader, keys
 
     def listings(self) -> dict[str, str]:
-        owners_of: dict[str, dict[str, str]] = {}
-        today, found = self._today(), {}
+        return {
+            f"{owner_id}/{listing_id}": f"{name} · {owner}" if len(owners) > 1 else name
+            for listing_id, owners in self._owners.items()
+            for owner_id, (name, owner) in owners.items()
+        }
+
+    @cached_property
+    def _owners(self) -> dict[str, dict[str, tuple[str, str]]]:
+        """The listing's name and the owner's, by listing and owner, over this half year and the last."""
+        today, found = self._today(), defaultdict[str, dict[str, tuple[str, str]]](dict)
         with self._reader.expecting(path := "/finance/owners"):
             for step in (-1, 0):
                 for owner in fields.as_list("owners", self._ask(path, _range(_half_year(today, step)))):
                     for listing in fields.as_list("listings", inside(owner, "listings") or []):
-                        ids = [fields.as_id("_id", inside(each, "_id")) for each in (owner, listing)]
+                        owner_id, listing_id = (fields.as_id("_id", inside(each, "_id")) for each in (owner, listing))
                         name, code = (fields.as_text(key, inside(listing, key)) for key in ("internalName", "id"))
-                        found["/".join(ids)] = f"{name} ({code})".strip(), ids[1]
-                        owners_of.setdefault(ids[1], {})["/".join(ids)] = fields.as_text("name", inside(owner, "name"))
-        return {
-            remote_id: f"{name} · {owners_of[listing][remote_id]}" if len(owners_of[listing]) > 1 else name
-            for remote_id, (name, listing) in found.items()
-        }
+                        whose = fields.as_text("name", inside(owner, "name"))
+                        found[listing_id][owner_id] = f"{name} ({code})".strip(), whose
+        return dict(found)
 
     def profile(self, remote_id: str) -> Profile:
         today = self._today()
@@ -97,8 +104,44 @@ class StaysConnector:
     def snapshot(self, remote_id: str, profile: Profile, ask: Ask) -> Snapshot:
         harvest, listing_id = Harvest(), remote_id.partition("/")[2]
         ledger = self._ledger(remote_id, profile, ask, harvest)
-        first_line = min((line.date for line in harvest.lines.values()), default=None)
+        days = sorted(line.date for line in harvest.lines.values())
+        first_line = min(days, default=None)
+        if self._is_shared(remote_id, days):
+            harvest.held.append(HeldRecord(fields.raw_text({"listing": profile.name}), "owners", "shared_listing"))
+            listing, bookmark = Listing([], is_whole=False), ask.bookmark
+        else:
+            rows, windows, bookmark = self._walk(listing_id, ask, first_line)
+            bookings.read(rows, profile, ask.day, harvest)
+            listing = Listing(harvest.records, harvest.unread_stays, windows=windows)
+            records.refuse_crowds(listing, self._reader, _RESERVATIONS)
 
+        # Stays that ended before the ledger's first month were settled somewhere else.
+        begins = month_of(first_line) if first_line else dt.date.min
+        booked = [record.booked_on for record in harvest.records if record.check_out >= begins]
+        start = min(filter(None, (first_line, *booked, ask.day)))
+        statements = harvest.statements(min(start, ask.history_start or start), ask.day)
+        gaps = ledger.gaps(statements.first_month, ask.day)
+        return Snapshot(listing, statements, harvest.held, gaps=gaps, history_start=start, bookmark=bookmark)
+
+    def _is_shared(self, remote_id: str, days: list[dt.date]) -> bool:
+        """A stay's net is the whole listing's. An owner with no line beside ours, which are on `days`, has sold it."""
+        owner_id, _slash, listing_id = remote_id.partition("/")
+        owners = self._owners.get(listing_id, {})
+        others = [other for other in owners if other != owner_id]
+        if not (others and days and owner_id in owners):
+            return bool(others)
+        lately = {"from": str(max(days[0], days[-1] - RECENT)), "to": str(days[-1] + RECENT)}
+        for other in others:
+            with self._reader.expecting(path := f"/finance/owners/{quote(other, safe='')}/{quote(listing_id)}"):
+                lines = fields.as_list("accounts", inside(self._ask(path, lately), "accounts"))
+            if any(inside(line, "type") != "balance" for line in lines):
+                return True
+        return False
+
+    def _walk(
+        self, listing_id: str, ask: Ask, first_line: dt.date | None
+    ) -> tuple[list[bookings.Booking], tuple[tuple[dt.date, dt.date], ...], str]:
+        """From the future into the past. Returns the bookings, the ranges that were read, and the next bookmark."""
         read, silence, bookmark = [], 0, ask.bookmark
         recent = _half_year(min(ask.day, ask.last_day or ask.day) - RECENT)
         oldest = _half_year(min(filter(None, (ask.history_start, first_line, recent))))
@@ -115,17 +158,7 @@ class StaysConnector:
                 rows |= (found := self._bookings(listing_id, half_year))
                 silence = 0 if found or step >= 0 else silence + 1
                 read.append((half_year, _last_day(half_year)))
-        bookings.read(list(rows.values()), profile, ask.day, harvest)
-
-        listing = Listing(harvest.records, harvest.unread_stays, windows=tuple(read))
-        records.refuse_crowds(listing, self._reader, _RESERVATIONS)
-        # Stays that ended before the ledger's first month were settled somewhere else.
-        begins = month_of(first_line) if first_line else dt.date.min
-        booked = [record.booked_on for record in harvest.records if record.check_out >= begins]
-        start = min(filter(None, (first_line, *booked, ask.day)))
-        statements = harvest.statements(min(start, ask.history_start or start), ask.day)
-        gaps = ledger.gaps(statements.first_month, ask.day)
-        return Snapshot(listing, statements, harvest.held, gaps=gaps, history_start=start, bookmark=bookmark)
+        return list(rows.values()), tuple(read), bookmark
 
     def _ledger(self, remote_id: str, profile: Profile, ask: Ask, harvest: Harvest) -> OwnerLedger:
         """All of it at every sync: back until its lifetime totals are explained, or long after its last line."""
@@ -139,6 +172,7 @@ class StaysConnector:
                 is_over = ledger.is_whole() or silence >= 2 * HALF_YEARS_OF_SILENCE or half_year.year < 2000
                 if is_over and half_year <= min(ask.day, ask.history_start or ask.day):
                     break
+        ledger.hold_debts_settled()
         return ledger
 
     def _bookings(self, listing_id: str, half_year: dt.date) -> dict[str, bookings.Booking]:
@@ -154,17 +188,21 @@ class StaysConnector:
         with self._reader.expecting(_EXPORT):
             body = {**query, "listingId": [listing_id]}
             export = fields.as_list("reservations", self._ask(_EXPORT, body=body)) if rows else []
-        exported = {str(inside(row, "_id")): row for row in export}
-        for key, row in exported.items():  # the export has no pages, so it shows a stay that slipped between them
+        exported = defaultdict(list)
+        for row in export:  # it has no pages, so it shows a stay that slipped between them
+            exported[key := str(inside(row, "_id"))].append(row)
             if key not in listed and inside(row, "type") in bookings.FIRM and _is_id(key):
                 listed[key] = self._ask(f"{_RESERVATIONS}/{key}", or_none=(404,))
 
         found = {}
         for key, row in listed.items():
-            if row is not None and inside(row, "_idlisting") in (listing_id, None):
-                has_money = inside(row, "type") in (*bookings.FIRM, "canceled") and _is_id(key)
-                payments = self._ask(f"{_RESERVATIONS}/{key}/payments", or_none=(403, 404)) if has_money else None
-                found[key] = bookings.Booking(row, exported.get(key), payments)
+            own = exported.get(key, [])
+            if inside(row, "type") in (*bookings.FIRM, "canceled"):
+                payments = self._ask(f"{_RESERVATIONS}/{key}/payments", or_none=(403, 404)) if _is_id(key) else None
+                shared_by = bookings.shared_by(row, own, listing_id)
+                found[key] = bookings.Booking(row, own[0] if own else None, payments, shared_by)
+            elif row is not None and inside(row, "_idlisting") in (listing_id, None):
+                found[key] = bookings.Booking(row, None, None)
         return found
 
     def _contract(self, listing_id: str) -> tuple[Decimal | None, str]:

@@ -26,6 +26,18 @@ class Booking(NamedTuple):
     row: Any
     exported: Any  # only the export has the owner's net, and it leaves out cancellations and blocks
     payments: Any
+    shared_by: str = ""  # the field that shows it to be more than this listing's
+
+
+def shared_by(row: Any, exported: list[Any], listing_id: str) -> str:
+    """How a group booking's price and payments divide among its listings is not documented."""
+    signs = {
+        "childs": inside(row, "childs"),
+        "isMaster": inside(row, "isMaster"),
+        "_idlisting": inside(row, "_idlisting") not in (listing_id, None),
+        "buyPrice": len(exported) > 1,
+    }
+    return next((name for name, is_shown in signs.items() if is_shown), "")
 
 
 def read(bookings: list[Booking], profile: Profile, day: dt.date, harvest: Harvest) -> None:
@@ -36,7 +48,8 @@ def read(bookings: list[Booking], profile: Profile, day: dt.date, harvest: Harve
                 paid = if_readable(fields.as_rounded, inside(booking.row, "stats"), "_f_totalPaid")
                 stays.append((_record(booking, profile.currency), _charges(booking.payments), paid))
         except MalformedError as error:
-            harvest.hold_stay(booking.row, error, "_id", "id", "checkOutDate", "checkInDate", "type")
+            amount = inside(booking.exported, "buyPrice") or inside(booking.row, "price", "_f_total")
+            harvest.hold_stay(booking.row, error, "_id", "id", "checkOutDate", "checkInDate", "type", amount=amount)
 
     priced = [(record.net, record.gross) for record, *_rest in stays if record.net and record.gross]
     if profile.commission_rate is not None:
@@ -53,6 +66,8 @@ def _record(booking: Booking, currency: str) -> Record:
     row, exported = fields.as_object("reservation", booking.row), fields.as_object("export", booking.exported or {})
     if not (status := STATUSES.get(fields.as_id("type", row.get("type")))):
         raise MalformedError("type", "unknown_value")
+    if booking.shared_by:
+        raise MalformedError(booking.shared_by, "shared_booking")
     records.check_currency("currency", exported.get("currency") or inside(row, "price", "currency"), currency)
     net = exported.get("buyPrice")
     codes = [code for name in ("partnerCode", "id") if (code := fields.as_code(name, row.get(name)))]

@@ -58,7 +58,8 @@ class OwnerLedger:
             try:
                 rows.append(self._row(fields.as_object("line", item)))
             except MalformedError as error:
-                self._harvest.hold_line(item, error, "_id", "date", "type", "transactionName", "_mcval")
+                kept, amount = ("type", "transactionName", "_mcval"), inside(item, "_mcval", self._currency)
+                self._harvest.hold_line(item, error, "_id", "date", *kept, amount=amount)
         self._life = self._life or {
             name: self._stated(answer, f"life{name}") for name in ("Credit", "Debit", "Balance")
         }
@@ -77,6 +78,18 @@ class OwnerLedger:
         credit, debit = self._life["Credit"], self._life["Debit"]
         rows = list(self._rows.values())
         return credit is not None and debit is not None and (abs(credit), abs(debit)) in _readings(rows)
+
+    def hold_debts_settled(self) -> None:
+        """A settlement has no direction. One that the owner's debt would cover may be money that the owner paid in."""
+        balance, lines = ZERO, self._harvest.lines
+        for mark, line in sorted(lines.items(), key=lambda pair: (pair[1].date, pair[0].role == Role.SETTLEMENT)):
+            if mark.role == Role.SETTLEMENT and balance <= line.amount:
+                item = {"_id": mark.id, "date": str(line.date), "transactionName": line.description}
+                error = MalformedError("type", "unclear_settlement")
+                self._harvest.hold_line(item, error, *item, amount=lines.pop(mark).amount)
+                balance -= line.amount
+            else:
+                balance += line.amount
 
     def gaps(self, first: dt.date, day: dt.date) -> list[Gap]:
         rows, stated = list(self._rows.values()), self._life["Balance"]
@@ -106,13 +119,19 @@ class OwnerLedger:
         amounts = fields.as_object("_mcval", item.get("_mcval"))
         if amounts and self._currency not in amounts:
             raise MalformedError("_mcval", "other_currency")
+        amount = fields.as_rounded("_mcval", amounts.get(self._currency))
+        if amount < 0 and item["type"] == "credit":  # a reversal, perhaps, and no income under either use of signs
+            raise MalformedError("_mcval", "negative")
+        paid = if_readable(fields.as_rounded, item.get("_mcvalpaid"), self._currency)
+        if item["type"] == "balance" and paid and abs(paid) != abs(amount):
+            raise MalformedError("_mcvalpaid", "unclear_settlement")
         text = item.get("transactionName") or item.get("publicNote") or item.get("internalName")
         return _Row(
             fields.as_id("_id", item.get("_id")),
             item["type"],
             item.get("status"),
             fields.as_date("date", item.get("date")),
-            abs(fields.as_rounded("_mcval", amounts.get(self._currency))),
+            abs(amount),
             records.as_description("transactionName", text),
             fields.as_code("reserveId", item.get("reserveId")),
             if_readable(fields.as_date, item, "paymentDate"),

@@ -91,6 +91,17 @@ def test_a_stay_that_the_new_manager_lacks_waits_in_review_through_the_old_ones_
     assert Account.objects.filter(name="Nova").exists()
 
 
+def test_a_line_that_moved_from_the_old_statement_to_the_new_still_counts(old, account):
+    new = successor(account)
+    old.debit("2026-03-06", 5)
+    line = old.debit("2026-03-20", 70, "Água")
+    old.sync("2026-03-31")
+    old.withdraw(line)
+    new.home.debit("2026-03-20", 70, "Água")
+    take_over(new, old)
+    assert balances()[0] == 1175
+
+
 def test_hostaway_credits_only_what_the_old_manager_had_not_and_copied_lines_count_once(old, account):
     new = successor(account, "hostaway")
     new.home.stay("CA002", booked_at="2026-04-02", **NEXT)

@@ -58,6 +58,15 @@ def test_refunds_count_and_days_are_the_listings(manager):
     assert str(Reservation.objects.get().booked_on) == "2026-02-01"
 
 
+def test_a_channels_payout_for_a_cancellation_is_asked_about_and_a_held_stay_is_in_doubt(manager):
+    manager.home.stay(status="cancelled")
+    manager.home.stay("CA002", "2026-05-01", "2026-05-05", status="unknown")
+    paid = {"airbnbListingCancellationPayout": 625}
+    manager.rewrite("/reservations", lambda answer: [row.update(paid) for row in answer["result"]])
+    manager.connect("2026-03-01")
+    assert queue() == [("cancelled_with_money", 500), ("held_record", 1250)]
+
+
 def test_an_accounts_own_formula_is_asked_for_by_name(manager, monkeypatch):
     manager.home.stay()
     manager.server.formulas = Formulas(owner="liquido")

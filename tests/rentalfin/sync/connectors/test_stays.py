@@ -5,12 +5,14 @@ import pytest
 from ledger.acts import Act
 from ledger.errors import RentalfinError
 from ledger.models import Batch, Property, Transaction
+from pms_sim.dialects.parameters import Parameters
+from pms_sim.wire import Answer
 from rentalfin.sync.connectors.http import Manners, reader_for
 from rentalfin.sync.connectors.platform import Access
 from rentalfin.sync.edits import editing
 from reservations.models import Reservation, StayLink
 from review.models import ReviewItem
-from tests.scripted import balances, command, lines, queue, stays
+from tests.scripted import balances, command, lines, queue, report, stays
 
 
 @pytest.fixture
@@ -111,7 +113,12 @@ def test_totals_that_differ_are_shown_until_they_agree(manager):
 
 
 @pytest.mark.parametrize(
-    "damage", [{"_mcval": {"USD": 70}}, {"_mcval": {"BRL": "70"}}, {"date": None}, {"type": "transfer"}]
+    "damage",
+    [
+        *({"_mcval": {"USD": 70}}, {"_mcval": {"BRL": "70"}}, {"date": None}, {"type": "transfer"}),
+        {"type": "credit", "_mcval": {"BRL": -70}},
+        {"type": "balance", "_mcvalpaid": {"BRL": 30}},
+    ],
 )
 def test_an_unreadable_line_is_held_and_what_was_stored_stays(manager, damage):
     manager.home.debit("2026-02-20", 70)
@@ -130,6 +137,54 @@ def test_a_stay_with_no_net_is_held_and_a_hold_is_no_stay(manager):
     manager.connect("2026-03-01")
     assert [(stay["code"], Decimal(stay["net_value"])) for stay in stays()] == [("CA001", 1000)]
     assert "“buyPrice” is missing" in ReviewItem.objects.get(kind="held_record").text()
+
+
+@pytest.mark.parametrize(
+    "sign", [{"isMaster": True}, {"childs": [{"_idlisting": "a" * 24}]}, {"_idlisting": "a" * 24}, "exported twice"]
+)
+def test_a_group_booking_is_held_in_doubt_and_its_credit_settles_no_other_stay(manager, sign):
+    manager.home.stay("CA001", paid=1000)
+    manager.home.stay("GR001", "2026-05-01", "2026-05-05", net=3000, paid=3000, guest_name="Rui Paz")
+    manager.home.credit("2026-02-10", 1000, "Repasse GR001")
+    ledger_lines(manager, lambda rows: [row.update(transactionName="Repasse de hospedagem") for row in rows])
+    if isinstance(sign, dict):
+        manager.rewrite("/reservations", lambda rows: [row.update(sign) for row in rows[1:]])
+    else:
+        manager.rewrite("export", lambda rows: rows.extend(rows[1:]))
+    manager.connect("2026-03-01")
+    assert (balances(), queue()) == ((1000, 2000, 2000), [("held_record", 3000), ("unmatched_payout", 1000)])
+    assert "held some records back" in report("balance")["freshness"]["warnings"][0]
+
+
+@pytest.mark.parametrize(("theirs_on", "projected"), [("2026-02-10", 200), ("2026-01-20", 1000)])
+def test_a_co_owner_is_not_promised_the_whole_net_and_a_former_owner_takes_nothing(manager, theirs_on, projected):
+    manager.home.stay(paid=400)
+    manager.home.credit("2026-02-10", 200)
+    manager.connect("2026-01-01")
+    server, other = manager.server, "b" * 24
+    manager.rewrite("/finance/owners", lambda owners: owners.append(owners[-1] | {"_id": other}))
+    respond = server.respond
+
+    def with_their_ledger(request):
+        if other not in request.path:
+            return respond(request)
+        asked = Parameters.of_query(request)
+        return Answer({"accounts": [{"type": "credit"}] * (asked.get("from") <= theirs_on <= asked.get("to"))})
+
+    server.respond = with_their_ledger
+    manager.sync("2026-03-01")
+    assert (balances()[0], balances()[2]) == (200, projected)
+    told = [item.text() for item in ReviewItem.objects.filter(kind="held_record")]
+    assert ["another owner" in text for text in told] == [True] * (projected == 200)
+
+
+def test_a_settlement_of_the_owners_debt_is_not_taken_for_a_payout(manager):
+    manager.home.debit("2026-01-20", 300)
+    manager.home.debit("2026-01-31", 300, "Saldo")["kind"] = "payout"
+    manager.home.credit("2026-02-10", 200, "Ressarcimento de danos")
+    manager.home.debit("2026-02-20", 100, "Saldo")["kind"] = "payout"
+    manager.connect("2026-03-01")
+    assert (balances()[0], queue()) == (-200, [("held_record", 300)])
 
 
 def test_a_key_that_may_not_read_contracts_still_syncs_and_one_with_no_ledger_is_refused(manager):
