@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from ledger import bulk
 from ledger.acts import Act, save
+from ledger.choices import TransactionStatus
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit
 from ledger.models import Account, Property, Transaction
@@ -34,6 +35,11 @@ def start_books(
     if property.closed_months.exists():
         raise RentalfinError(_("The start date cannot change once a month is closed."))
     property.refresh_from_db()
+    stated = property.transactions.filter(category__slug="opening_balance", status=TransactionStatus.POSTED)
+    others = stated.filter(statement_month=None).exclude(source__account__in=list(balances))
+    if names := sorted({str(record.source.account) for record in others.select_related("source__account")}):
+        message = _("Other accounts have opening balances too: %(names)s. Change them together on the property's page.")
+        raise RentalfinError(message % {"names": ", ".join(names)})
     previous_day, property.start_date = property.start_date, day
     act = Act(_("Books start on %(day)s") % {"day": date(day)}, user)
     save(property, act)
