@@ -64,6 +64,7 @@ class Pulse:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
         self.reset()
 
     def reset(self) -> None:
@@ -80,9 +81,8 @@ class Pulse:
         if taken := [path for path in self.folder.glob("*") if path.name.isdecimal()]:
             OrmQ.objects.filter(pk__in=[int(path.name) for path in taken]).update(lock=timezone.now())
             for path in taken:
-                path.unlink()
+                path.unlink(missing_ok=True)
 
     def _stamp(self) -> int | None:
-        self.folder.mkdir(parents=True, exist_ok=True)  # again, if a cleaner of temporary files has been by
         path = self.folder / _PULSE
         return path.stat().st_mtime_ns if path.exists() else None

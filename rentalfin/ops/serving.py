@@ -5,15 +5,17 @@ import errno
 import ipaddress
 import signal
 import socket
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from filelock import FileLock, Timeout
 from psycopg import OperationalError
 
 from ledger.errors import RentalfinError
@@ -100,8 +102,8 @@ def _supervise(wanted: list[Child], announce: Callable[[Supervised], bool]) -> N
     for stopping in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stopping) is not signal.SIG_IGN:  # as under nohup
             signal.signal(stopping, signal.default_int_handler)
-    with tempfile.TemporaryDirectory(prefix="rentalfin-serve-") as folder:
-        children = [Supervised(child, Path(folder, str(number))) for number, child in enumerate(wanted)]
+    with _own_folder() as folder:
+        children = [Supervised(child, folder / child.name) for child in wanted]
         try:
             is_ready, checked_at = False, time.monotonic()
             while True:
@@ -116,6 +118,20 @@ def _supervise(wanted: list[Child], announce: Callable[[Supervised], bool]) -> N
             pass
         finally:
             stop_all(children)
+
+
+@contextmanager
+def _own_folder() -> Iterator[Path]:
+    """The first that no other `serve` holds. One that was killed left its workers' unfinished tasks there."""
+    for number in count(1):
+        folder = settings.HOME / "serving" / str(number)
+        try:
+            held = FileLock(folder / "lock").acquire(blocking=False)
+        except Timeout:
+            continue
+        with held:
+            yield folder
+            return
 
 
 def _revive_database() -> None:

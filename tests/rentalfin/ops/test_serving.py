@@ -88,7 +88,8 @@ def test_a_child_is_restarted_with_its_orphans_gone_and_its_tasks_put_back(db, f
         stop_all([child])
 
 
-def test_serve_restarts_its_web_server_and_leaves_nothing_behind_when_killed(manage):
+def test_serve_restarts_its_web_server_and_leaves_nothing_behind_when_killed(manage, tmp_path):
+    manage.environment["TMPDIR"] = str(tmp_path)
     server, url = start(manage)
     wait_until(lambda: health(url) == 200)  # so a heartbeat has been through the real worker
     (web := child_running(server, "granian")).kill()
@@ -99,6 +100,15 @@ def test_serve_restarts_its_web_server_and_leaves_nothing_behind_when_killed(man
     server.kill()
     assert "The web server stopped with status -9" in server.communicate(timeout=60)[1]
     wait_until(lambda: all(map(is_gone, descendants)))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_each_serve_has_a_folder_of_its_own_and_takes_over_that_of_one_that_is_gone(settings, tmp_path):
+    settings.HOME = tmp_path
+    with serving._own_folder() as first, serving._own_folder() as second:
+        assert first != second
+    with serving._own_folder() as later:
+        assert later == first
 
 
 def test_health_tells_a_load_balancer_from_a_monitor(db, client, monkeypatch):
