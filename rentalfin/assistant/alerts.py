@@ -4,7 +4,9 @@ import datetime as dt
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
+from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -14,14 +16,15 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from ledger.choices import BatchStatus
-from ledger.models import Budget, Property
+from ledger.models import Budget
 from ledger.months import add_months, month_of
 from ledger.scope import ForbiddenError, user_scope
 from rentalfin.assistant import figures, outbox, previews, tools
 from rentalfin.assistant.bots import connected
 from rentalfin.assistant.turn import Turn
 from rentalfin.assistant.waking import wake
-from rentalfin.models import Alerted, Controls, Conversation, Message, Subscription
+from rentalfin.closing.periods import read_term
+from rentalfin.models import Alerted, Controls, Conversation, IssuedStatement, Message, Subscription
 from rentalfin.models.assistant import AlertKind
 from rentalfin.models.chat import Author, ChatChannel
 from rentalfin.reports import formats
@@ -176,26 +179,20 @@ def send_alerts() -> int:
     return sent + _pass_on_verdicts()
 
 
-def statement_issued(property: Property, period: str, *, key: str, path: str = "", only_user: int | None = None) -> int:
-    """Tell those who may see the property. `key` tells the statement from any other, and `path` is where it is served.
+def statements_issued(records: list[IssuedStatement]) -> None:
+    """One message to each who may see any of them. Call it in the transaction that issues them."""
+    workspaces = {record.property.workspace_id for record in records}
+    for subscription, turn, destinations in _listeners(workspace__in=workspaces, kinds__contains=AlertKind.STATEMENT):
+        theirs = [record for record in records if record.property in turn.properties]
+        with translation.override(subscription.language):
+            alerts = [Alert(f"statement {record.pk}", partial(_statement_is_ready, record)) for record in theirs]
+            _tell(subscription, destinations, AlertKind.STATEMENT, alerts)
 
-    Call it in the transaction that issues the statement. Returns how many people were told.
-    """
 
-    def text() -> str:
-        link = f"\n{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL and path else ""
-        return (
-            _("The statement of %(property)s for %(period)s is ready.") % {"property": property, "period": period}
-            + link
-        )
-
-    sent, whose = 0, {"user": only_user} if only_user else {}
-    for subscription, turn, destinations in _listeners(workspace=property.workspace_id, **whose):
-        if AlertKind.STATEMENT in subscription.kinds and property in turn.properties:
-            with translation.override(subscription.language):
-                alert = Alert(f"statement {property.pk} {key}", text)
-                sent += _tell(subscription, destinations, AlertKind.STATEMENT, [alert])
-    return sent
+def _statement_is_ready(record: IssuedStatement) -> str:
+    facts = {"property": record.property, "period": read_term(record.period)}
+    link = f"\n{settings.PUBLIC_URL}/partner/?{urlencode({'property': record.property.slug})}"
+    return _("The statement of %(property)s for %(period)s is ready.") % facts + (link if settings.PUBLIC_URL else "")
 
 
 @transaction.atomic

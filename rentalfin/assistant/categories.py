@@ -35,12 +35,12 @@ def next_item(turn: Turn, skipped: list[int] | None = None, lead: str = "") -> R
 
 
 def skip(turn: Turn, pk: str) -> Reply:
-    return next_item(turn, [*turn.state.get("skipped", []), *([int(pk)] if pk.isdecimal() and len(pk) < 19 else [])])
+    return next_item(turn, [*turn.state.get("skipped", []), reading.as_id(pk)])
 
 
 def file(turn: Turn, choice: str) -> Outcome:
     pk, _colon, category_id = choice.partition(":")
-    items = list(_unsure(turn).filter(pk=int(pk) if pk.isdecimal() and len(pk) < 19 else 0))
+    items = list(_unsure(turn).filter(pk=reading.as_id(pk)))
     category = next((each for each in turn.categories.values() if str(each.pk) == category_id), None)
     refuse_unless(items and category, _("That was settled already."))
 

@@ -15,7 +15,7 @@ from ledger.choices import ENTRY_ACCOUNTS, CategoryKind, TransactionStatus
 from ledger.errors import refuse_unless
 from ledger.models import Transaction
 from rentalfin.assistant import previews, reading, tools, wishes
-from rentalfin.assistant.expenses import setting_of
+from rentalfin.assistant.expenses import check_currency, setting_of
 from rentalfin.assistant.turn import Outcome, Reply, Turn
 from rentalfin.desk.drafts import draft_of, movement_of
 from rentalfin.reports import formats
@@ -62,7 +62,7 @@ def _posted(turn: Turn) -> QuerySet[Transaction]:
 
 
 def _numbered(turn: Turn, number: str) -> QuerySet[Transaction]:
-    return _posted(turn).filter(pk=int(number) if number.isdecimal() and len(number) < 19 else 0)
+    return _posted(turn).filter(pk=reading.as_id(number))
 
 
 def _last_entered(turn: Turn) -> QuerySet[Transaction]:
@@ -157,6 +157,7 @@ def _among(turn: Turn, candidates: QuerySet[Transaction], change: Change) -> Out
 def _draft(turn: Turn, record: Transaction, change: Change) -> Draft:
     was = now = movement_of(record)
     if change.action == "correct":
+        check_currency(change.said if change.amount else "", record.property)
         amount = change.amount.copy_sign(was.amount) if change.amount else was.amount
         categories, payers = was.categories, was.payers
         is_split = len(categories) > 1 or len(payers) > 1

@@ -56,6 +56,12 @@ def setting_of(turn: Turn) -> Setting:
     )
 
 
+def check_currency(said: str, property: Property) -> None:
+    message = _("The books of %(property)s are in %(currency)s. Say it again with the amount in %(currency)s.")
+    is_foreign = reading.is_in_another_currency(said, property.currency)
+    refuse_unless(not is_foreign, message % {"property": property, "currency": property.currency})
+
+
 def record(turn: Turn, text: str, *, amends: bool = False, by_model: bool = False) -> Outcome:
     turn.require(tools.ENTER)
     wish, setting = (amends and open_wish(turn)) or Wish(), setting_of(turn)
@@ -120,6 +126,7 @@ def _go_on(turn: Turn, wish: Wish) -> Outcome:
     chosen = [each for each in turn.properties if len(turn.properties) == 1 or each.slug == wish.property]
     if chosen:
         wish.property = chosen[0].slug
+        check_currency(wish.said, chosen[0])
         question = _about_the_money(turn, wish, chosen[0]) or _about_the_payment(turn, wish, chosen[0])
     else:
         question = _ask(wish, "property", _("For which property?"), [(each.pk, each) for each in turn.properties])

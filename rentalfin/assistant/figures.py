@@ -187,7 +187,9 @@ def lines(turn: Turn, tool: str, result: Json) -> list[str]:
 
 
 def describe(turn: Turn, tool: str, result: Json, arguments: Json) -> str:
-    """With what was asked for, since a figure for one property or period must not pass for the whole."""
+    """With what was asked for, since a figure for one property and one for all must not pass for each other."""
     filters = (value for name, value in arguments.items() if name not in ("limit", "months") and value is not None)
     asked = " · ".join(str(_names(turn).get(str(x)) or turn.categories.get(str(x)) or x)[:60] for x in filters)
+    if len(turn.properties) > 1 and not arguments.get("property"):
+        asked = " · ".join(filter(None, [_("All properties"), asked]))
     return "\n".join(filter(None, [asked and f"[{asked}]", *lines(turn, tool, result), *warnings(result)]))

@@ -13,6 +13,7 @@ from django.db.models import F, Q, Value
 from django.utils.translation import gettext as _
 
 from ledger.errors import RentalfinError, refuse_unless
+from ledger.files.delimited import decode
 from ledger.files.limits import MAX_PDF_PAGES
 from ledger.scope import Scope
 from ledger.text import fold, words
@@ -38,13 +39,10 @@ def text_of(content: bytes) -> str:
     refuse_unless(len(content) <= limit, _("An upload may have up to %(limit)s MB.") % {"limit": limit >> 20})
     if content.lstrip().startswith(b"%PDF-"):
         return _pdf_text(content)
-    import chardet
-
-    encodings = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-    encoding = chardet.detect(content, max_bytes=len(content), include_encodings=encodings)["encoding"]
-    text = content.decode(encoding, "replace") if encoding else "\x00"
-    refuse_unless("\x00" not in text, _("Give a PDF or a plain text file."))
-    return text
+    try:
+        return decode(content)
+    except RentalfinError:
+        raise RentalfinError(_("Give a PDF or a plain text file.")) from None
 
 
 def _pdf_text(content: bytes) -> str:

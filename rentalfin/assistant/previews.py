@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ledger.scope import NotFoundError
-from rentalfin.assistant import tools
+from rentalfin.assistant import reading, tools
 from rentalfin.assistant.turn import Outcome, Reply, Turn
 from rentalfin.desk import entries
 from rentalfin.desk.bookkeeping import Movement
@@ -61,7 +61,7 @@ def _preview(turn: Turn, draft: Draft, warning: str = "") -> Reply:
 
 def _own_draft(turn: Turn, pk: str) -> Draft:
     own = turn.scope.of(Draft).filter(user=turn.conversation.user, agent=turn.agent)
-    if pk.isdecimal() and len(pk) < 19 and (draft := own.filter(pk=int(pk)).first()):
+    if draft := own.filter(pk=reading.as_id(pk)).first():
         return draft
     raise NotFoundError(_("That button no longer works."))
 

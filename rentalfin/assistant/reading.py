@@ -28,6 +28,15 @@ _DAY = re.compile(
 )
 _DAYS_AGO = {"hoje": 0, "today": 0, "ontem": 1, "yesterday": 1, "anteontem": 2}
 _OTHER_TIMES = re.compile(r"\b(?:\d{4}-(?:0\d|1[0-2])|\d\d?/\d{4}|\d\d?:\d\d(?::\d\d)?)\b")
+_LENGTH = re.compile(r"[\d.,]+ ?m", re.I)
+# Each with a pattern of the codes that it may mean.
+_CURRENCY_NAMES = {
+    r"r\$|rea(?:is|l)|brl": "BRL",
+    r"us\$|usd": "USD",
+    r"dol[al]+r(?:e?s)?": "..D",
+    r"€|euros?|eur": "EUR",
+    r"£|gbp": "GBP",
+}
 
 
 class Number(NamedTuple):
@@ -63,12 +72,25 @@ def numbers(text: str) -> Iterator[Number]:
 
 
 def amounts(text: str) -> list[Number]:
-    """The numbers that could be posted."""
+    """The numbers that could be posted. "5 m" is a length."""
     return [
         number._replace(value=number.value.quantize(CENT))
         for number in numbers(text)
         if not number.is_percent and 0 < number.value < MAX_AMOUNT and number.value == number.value.quantize(CENT)
+        if not _LENGTH.fullmatch(text, number.start, number.end)
     ]
+
+
+def is_in_another_currency(text: str, currency: str) -> bool:
+    """Whether it gives an amount in some other currency, and none in this one."""
+    written = [plain(text[number.start : number.end]) for number in amounts(text)]
+    meant = [codes for name, codes in _CURRENCY_NAMES.items() if any(re.search(name, each) for each in written)]
+    return bool(meant) and not any(re.fullmatch(codes, currency) for codes in meant)
+
+
+def as_id(text: str) -> int:
+    """0, which no record has, for anything but a number."""
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
 def only_amount(text: str) -> Decimal | None:
@@ -111,7 +133,11 @@ def mentioned(text: str, named: Mapping[_Thing, str]) -> _Thing | None:
     """The one thing whose whole name is in the text or, failing that, a word of it that no other has."""
     said = words(fold(text))
     names = {thing: words(fold(name)) for thing, name in named.items()}
-    found = [thing for thing, name in names.items() if name and f" {' '.join(name)} " in f" {' '.join(said)} "]
+    rest, found = f" {' '.join(said)} ", []
+    for name in sorted(names.values(), key=len, reverse=True):  # "Casa 2" does not also name "Casa"
+        if name and (whole := f" {' '.join(name)} ") in rest:
+            found += [each for each in names if names[each] == name]
+            rest = rest.replace(whole, " ~ ")
     for thing, name in () if found else names.items():
         others = {word for other, theirs in names.items() if other != thing for word in theirs}
         if any(len(word) > 3 and word in said for word in set(name) - others - _ANY_HOUSE):

@@ -13,10 +13,11 @@ from evals.scripted_model import calling, scripted_model
 from ledger.models import Property
 from ledger.people import add_partner, issue_login
 from pms_sim.server import running
+from pms_sim.wire import serving
 from rentalfin.assistant import bots, contacts, pipeline, waking
 from rentalfin.assistant.channels import polling
 from rentalfin.models import Conversation, Message
-from tests.rentalfin.assistant.services import Telegram, WhatsApp, serving
+from tests.rentalfin.assistant.services import Telegram, WhatsApp
 from tests.scripted import ScriptedPms, command
 
 PHOTO = b"\xff\xd8\xff\xe0 a receipt"

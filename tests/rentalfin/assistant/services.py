@@ -5,51 +5,26 @@ import hmac
 import itertools
 import json
 import re
-import threading
 import time
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from pms_sim.wire import Answer, Loopback
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        status, answer = self.server.answer(self.path, json.loads(body) if body else {}, self.headers)
-        content = answer if isinstance(answer, bytes) else json.dumps(answer).encode()
-        with suppress(ConnectionError):
-            self.send_response(status)
-            self.send_header("Content-Length", str(len(content)))
-            self.end_headers()
-            self.wfile.write(content)
-
-    do_POST = do_GET
-
-    def log_message(self, *arguments):
-        pass
-
-
-class _Service(ThreadingHTTPServer):
+class _Service(Loopback):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__()
         self.sent = []  # (address, text, {label: value})
-        self.faults = []  # answers to give to the next sends
+        self.refusals = []  # answers to give to the next sends
         self.files = {}
         self.numbers = itertools.count(1)
+
+    def respond(self, request):
+        status, content = self.answer(request.target, json.loads(request.body or "{}"), request.headers)
+        return Answer(content, status, {"Connection": "close"})
 
     def keep(self, content):
         self.files[file_id := str(next(self.numbers))] = content
         return file_id
-
-
-@contextmanager
-def serving(service):
-    threading.Thread(target=service.serve_forever, args=(0.005,), daemon=True).start()
-    with service:
-        try:
-            yield service
-        finally:
-            service.shutdown()
 
 
 class Telegram(_Service):
@@ -80,8 +55,8 @@ class Telegram(_Service):
             return 401, {"ok": False, "error_code": 401, "description": "Unauthorized"}
         if found[1]:
             return 200, self.files[found[2].removeprefix("photos/")]
-        if found[2] == "sendMessage" and self.faults:
-            return self.faults.pop(0)
+        if found[2] == "sendMessage" and self.refusals:
+            return self.refusals.pop(0)
         try:
             return 200, {"ok": True, "result": getattr(self, found[2])(**given)}
         except (AssertionError, KeyError) as error:
@@ -146,7 +121,7 @@ class WhatsApp(_Service):
         return client.post("/chat/whatsapp/", body, "application/json", headers={"X-Hub-Signature-256": signature})
 
     def answer(self, path, given, headers):
-        if headers.get("Authorization") != f"Bearer {self.TOKEN}":
+        if headers.get("authorization") != f"Bearer {self.TOKEN}":
             return graph_error(401, 190, "Invalid OAuth access token")
         if path == f"/{self.NUMBER}":
             return 200, {"id": self.NUMBER, "display_phone_number": "+1 555-078-3881", "verified_name": "Books"}
@@ -154,8 +129,8 @@ class WhatsApp(_Service):
             return 200, self.files[path.removeprefix("/media/")]
         if path[1:] in self.files:
             return 200, {"messaging_product": "whatsapp", "id": path[1:], "url": f"{self.url}/media{path}"}
-        if self.faults:
-            return self.faults.pop(0)
+        if self.refusals:
+            return self.refusals.pop(0)
         try:
             assert path == f"/{self.NUMBER}/messages"
             self.sent.append(self._checked(**given))

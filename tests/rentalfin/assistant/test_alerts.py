@@ -6,10 +6,11 @@ from django.utils import timezone
 from ledger.acts import Act
 from ledger.models import Batch, Budget, Property, Source
 from rentalfin.assistant import controls
-from rentalfin.assistant.alerts import send_alerts, statement_issued
+from rentalfin.assistant.alerts import send_alerts
 from rentalfin.reports.freshness import local_today
 from review.models import ReviewItem
 from tests.rentalfin.assistant.conftest import work
+from tests.scripted import command
 
 
 def news(chat):
@@ -25,7 +26,7 @@ def sync_ended(status, slug="casa"):
     Batch.objects.create(**about, kind="sync", status=status, error="HTTP 500")
 
 
-def test_each_alert_comes_once_and_only_about_ones_own_properties(ana, maria, books, settings, monkeypatch):
+def test_each_alert_comes_once_and_only_about_ones_own_properties(ana, maria, books, monkeypatch):
     assert news(ana) == []
     ana.say("/alertas")
     ana.press("All of them")
@@ -60,16 +61,22 @@ def test_each_alert_comes_once_and_only_about_ones_own_properties(ana, maria, bo
         sync_ended(status, slug)
         assert len(news(ana)) == alerts
 
-    settings.PUBLIC_URL = "https://books.example"
-    for slug in ("casa", "casa", "chale"):
-        statement_issued(Property.objects.get(slug=slug), "2026-02", key="7", path="/statements/7/")
-    assert news(ana) == [
-        "Statement issued\n\nThe statement of Casa for 2026-02 is ready.\nhttps://books.example/statements/7/"
-    ]
-
     next_week = timezone.now() + dt.timedelta(days=7)
     monkeypatch.setattr(timezone, "now", lambda: next_week)
     assert send_alerts() == 1
+
+
+def test_closing_a_month_tells_those_who_asked_and_may_see_the_property(ana, maria, books, settings):
+    settings.PUBLIC_URL = "https://books.example"
+    ana.say("/alerts on statement")
+    maria.say("/alerts on finding")
+    for _version in range(2):
+        before = len(ana.service.sent)
+        command("close_month", "2026-02", "--reason", "unchecked")
+        work()
+        text = "The statement of Casa for February 2026 is ready.\nhttps://books.example/partner/?property=casa"
+        assert ana.service.sent[before:] == [(ana.address, f"Statement issued\n\n{text}", {})]
+        command("reopen_month", "2026-02", "--property", "casa", "--reason", "a late bill")
 
 
 def test_alerts_wait_through_a_takeover_and_a_stop(ana, books):

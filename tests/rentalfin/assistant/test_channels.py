@@ -55,7 +55,7 @@ def test_a_code_that_expired_or_is_another_workspaces_links_nobody(telegram, boo
 
 
 def test_someone_who_loses_access_gets_nothing_more_even_from_the_outbox(ana, books):
-    ana.service.faults.append(ana.service.TOO_FAST)
+    ana.service.refusals.append(ana.service.TOO_FAST)
     ana.say("/balance")
     books.ana.partnerships.update(user=None)
     later()
@@ -102,7 +102,7 @@ def test_a_yes_written_before_the_preview_posts_nothing(phone, books):
 
 
 def test_after_a_429_replies_wait_and_keep_their_order(phone, books):
-    phone.link(books.ana).service.faults.append(phone.service.TOO_FAST)
+    phone.link(books.ana).service.refusals.append(phone.service.TOO_FAST)
     assert phone.say("/balance") == phone.say("/due") == ""
     first = Message.objects.filter(status="queued").earliest("pk")
     asked_for = 30 if phone.bot.channel == "telegram" else outbox.PAUSES[0]
@@ -115,7 +115,7 @@ def test_after_a_429_replies_wait_and_keep_their_order(phone, books):
 @pytest.mark.parametrize("is_lasting", [True, False])
 def test_a_dead_letter_shows_in_the_admin_and_can_be_retried(phone, books, admin, is_lasting):
     faults = [phone.service.BLOCKED] if is_lasting else [(502, b"<html>")] * (len(outbox.PAUSES) + 1)
-    phone.link(books.ana).service.faults += faults
+    phone.link(books.ana).service.refusals += faults
     phone.say("/balance")
     for _try in faults:
         later()

@@ -118,6 +118,11 @@ def test_with_no_model_everything_missing_is_asked_for_in_turn(maria):
     assert "A receipt is a PDF or an image" in maria.say(photo=b"<svg/>")
 
 
+def test_dollars_are_not_drafted_as_reais(maria):
+    for text in ("paid US$ 50 for gas today, Casa", f"/correct {laundry().pk} 50 euros"):
+        assert "are in BRL" in maria.say(text)
+
+
 def test_parts_that_do_not_add_up_are_asked_for_again(ana, model):
     parts = [GAS | {"amount": "280"}, {"what": "cloro", "category": "pool", "amount": "80"}]
     model.will("expense", heard(total="400", date_quote="hoje", parts=parts, payers=[MINE]))

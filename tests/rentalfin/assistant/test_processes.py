@@ -4,7 +4,8 @@ import threading
 import time
 
 from evals.scripted_model import calling, prose, scripted_model
-from tests.rentalfin.assistant.services import Telegram, serving
+from pms_sim.wire import serving
+from tests.rentalfin.assistant.services import Telegram
 
 SET_UP = """
 from django.contrib.auth.models import User

@@ -189,6 +189,7 @@ def test_with_no_model_the_buttons_give_the_figures(maria):
     for label, figure in expected.items():
         assert figure in maria.say(press=menu[label])
     assert maria.say("saldo do chalé?").startswith("[Chale]")
+    assert maria.say("/month xale").startswith("[All properties]")
     assert "up to 4096" in maria.say("x" * 5000)
 
 

@@ -111,6 +111,7 @@ def test_any_text_can_be_read_and_cut_without_loss(text, limit):
         ("gastei R$1.200 com pintura 30/12", "1200", "2025-12-30", ["pintura"]),
         ("gás P45 510,73 ontem", "510.73", "2026-01-04", ["gás P45"]),
         ("comprei 2 botijões por 240", None, None, ["2 botijões por 240"]),
+        ("comprei 5 m de mangueira", None, None, ["5 m de mangueira"]),
         ("paguei 3 diárias", None, None, ["3 diárias"]),
         ("paguei 80 de gás dia 3", None, None, ["80 de gás dia 3"]),
         ("paguei a conta de água 31/02", None, None, ["conta de água"]),
@@ -125,3 +126,15 @@ def test_a_simple_expense_needs_no_model_and_a_doubtful_amount_is_left_to_ask(sa
         day and dt.date.fromisoformat(day),
         parts,
     )
+
+
+def test_the_longest_name_wins_and_two_names_are_no_choice():
+    names = {1: "Casa Azul", 2: "Casa Azul 2", 3: "Sítio", 4: "sitio"}
+    said = ("saldo casa azul 2", "saldo casa azul", "casa azul e casa azul 2", "sítio")
+    assert [reading.mentioned(text, names) for text in said] == [2, 1, None, None]
+
+
+def test_an_amount_in_another_currency_is_told_from_a_word_or_a_conversion():
+    said = ("US$ 50", "50 dólares", "€50", "$50", "50 no Euro Gás", "US$ 50, ou R$ 270")
+    assert [reading.is_in_another_currency(text, "BRL") for text in said] == [True] * 3 + [False] * 3
+    assert [reading.is_in_another_currency(text, "CAD") for text in ("50 dollars", "50 reais")] == [False, True]
