@@ -8,9 +8,8 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from ledger.categories.starter import CATEGORIES
-from ledger.choices import AccountKind
-from ledger.entries import CategoryRow, Chart, Entry, typed_entry
+from evals.memory_books import starter_chart
+from ledger.entries import Entry, typed_entry
 from ledger.money import CENT, ZERO, to_cents
 from pms_sim.generate import generate_world
 from pms_sim.vocabulary import OCCASIONAL_BILLS
@@ -18,12 +17,8 @@ from reservations.forecast.nights import first_day, month_number
 from reservations.rows import Stay
 from review.anomalies.floors import Floors
 
-CHART = Chart(
-    property_id=1,
-    categories=[CategoryRow(number, slug, kind) for number, (slug, (_name, kind)) in enumerate(CATEGORIES.items())],
-    account_of_kind={kind: number for number, kind in enumerate(AccountKind)},
-    account_of_source={1: 0},
-)
+CHART = starter_chart()
+_CATEGORY = {row.id: row for row in CHART.categories}
 _METERED = ("electricity", "water", "laundry")
 _FIXED = ("internet", "professional_services", "staff")
 _BOUGHT = ("maintenance", "pool", "supplies", "hospitality", "furnishings")
@@ -98,7 +93,7 @@ def baseline(case: Case, floors: Floors) -> Iterator[Alert]:
     """
     amounts: dict[str, dict[int, list[Decimal]]] = defaultdict(lambda: defaultdict(list))
     for entry in case.entries:
-        if (category := CHART.categories[entry.category_id]).kind == "expense":
+        if (category := _CATEGORY[entry.category_id]).kind == "expense":
             amounts[category.slug][month_number(entry.date)].append(-entry.amount)
     for slug, months in amounts.items():
         for month in set(case.months) & set(months):

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from unittest import mock
 
+from evals.memory_books import starter_categorizer
 from evals.scores import Score
 from evals.suites import SUITES
 from ledger.categories import store
@@ -78,5 +79,5 @@ def selftest() -> Iterator[Score]:
 
 
 def _forget() -> None:
-    for cached in (wording, name_parts, read_terms, store._compile):
+    for cached in (wording, name_parts, read_terms, store._compile, starter_categorizer):
         cached.cache_clear()

@@ -19,19 +19,7 @@ SURNAMES = (
 PARTICLES = ["", "", "", "de ", "da ", "dos "]
 PLACEHOLDERS = ["Guest Name", "Hóspede", ""]
 HOUSES = ["Casa", "Vila", "Chalé", "Sítio", "Refúgio"]
-PLACES = [
-    "Maresia",
-    "Aroeira",
-    "Jangada",
-    "Ipê",
-    "Farol",
-    "Restinga",
-    "Caju",
-    "Sabiá",
-    "Duna",
-    "Coral",
-    "Araçá",
-]
+PLACES = "Maresia Aroeira Jangada Ipê Farol Restinga Caju Sabiá Duna Coral Araçá".split()
 CHANNELS = ["direto", "direto", "site", "airbnb", "booking"]
 
 PAYOUT_WORDINGS = [

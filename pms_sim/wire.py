@@ -57,14 +57,12 @@ class Loopback(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.faults: Iterator[str | None] = iter(())  # one for each request, while they last
         self.slow_seconds = 2.0
-        self.requests = 0
         self.log: list[Request] = []
         self._lock = threading.Lock()
 
     def receive(self, request: Request) -> str | None:
         """Logs the request, and gives the fault that it meets."""
         with self._lock:
-            self.requests += 1
             self.log.append(request)
             return next(self.faults, None)
 

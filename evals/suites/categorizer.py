@@ -1,9 +1,8 @@
 from collections.abc import Callable, Iterator
 
 from evals.cases import SETS, load_cases
+from evals.memory_books import starter_categorizer, starter_chart
 from evals.scores import Score, compare
-from ledger.categories.categorizer import Categorizer, RuleRow
-from ledger.categories.starter import CATEGORIES, starter_rules
 from ledger.choices import Confidence
 
 FILED_MARK = 0.80
@@ -24,13 +23,7 @@ _MUST_BE_EXACT = {
 
 def filer() -> Callable[[str], tuple[str, bool]]:
     """Files a debit by the starter rules alone. Gives its category, and whether that is sure."""
-    slugs = list(CATEGORIES)
-    ids = {slug: number for number, slug in enumerate(slugs)}
-    rules = [
-        RuleRow(number, rule.position, rule.direction, rule.phrases, ids[rule.category], rule.confidence)
-        for number, rule in enumerate(starter_rules())
-    ]
-    categorizer = Categorizer(rules, ids)
+    slugs, categorizer = {row.id: row.slug for row in starter_chart().categories}, starter_categorizer()
 
     def file(description: str) -> tuple[str, bool]:
         decision = categorizer.decide(description, is_credit=False)

@@ -93,10 +93,6 @@ class Hostaway(Platform):
                 return self._reservations(query)
             case ["reservations", name]:
                 return {"result": _reservation(self._booking(name), query)}
-            case ["financeField", name]:
-                return {"result": records.finance_fields(self._booking(name))}
-            case ["financeStandardField", "reservation", name]:
-                return {"result": finance.standard_fields(self._booking(name))}
             case ["financeCalculatedField", "reservation", name]:
                 return {"result": finance.calculated_fields(self._booking(name), self.formulas)}
             case ["guestPayments", "charges"]:
@@ -112,9 +108,6 @@ class Hostaway(Platform):
                 offset = query.number("offset", 0)
                 entries = self.last_touched_first(self._expenses(), later_page=offset > 0)
                 return {"result": [records.expense(entry) for entry in entries[offset : offset + _limit(query)]]}
-            case ["expenses", name]:
-                entry = found((each for each in self._expenses() if str(records.number(each.key)) == name), "Expense")
-                return {"result": records.expense(entry)}
             case ["ownerStatements"]:
                 return {"result": [statement.heading() for statement in self._statements()]}
             case ["ownerStatement", name]:

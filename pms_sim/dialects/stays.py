@@ -59,11 +59,6 @@ class Stays(Platform):
                 return {"timeZone": "America/Sao_Paulo"}
             case ["settings", "listing", listing, "owner-contract"]:
                 return records.contract(self._listing(listing))
-            case ["content", "listings"]:
-                listings = self.listings() if query.allows("status", "active") else []
-                return [records.content(listing) for listing in listings[_page(query)]]
-            case ["content", "listings", listing]:
-                return records.content(self._listing(listing))
             case ["booking", "reservations"]:
                 return self._reservations(query)
             case ["booking", "reservations", booking]:

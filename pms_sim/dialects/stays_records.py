@@ -43,10 +43,6 @@ def names(listing: Listing) -> Json:
     return {"_id": long_id(listing.key), "id": short_id(listing.key), "internalName": listing.name}
 
 
-def content(listing: Listing) -> Json:
-    return {**names(listing), "_mstitle": {"pt_BR": listing.name}, "status": "active", "deff_curr": listing.currency}
-
-
 def contract(listing: Listing) -> Json:
     rate = listing.commission_rate
     own_terms = {

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ledger.choices import BatchStatus
+from ledger.errors import RentalfinError
 from ledger.models import Source
 from rentalfin.reports.tables import Cell, console, plain, table
 from rentalfin.sync.plan import COUNT_LABELS
@@ -60,6 +61,11 @@ def print_outcomes(outcomes: list[Outcome], stream: Any) -> None:
             out.print(plain(f"{outcome.property}: {note[:400]}", "yellow"))
     if any(outcome.counts["held_back"] for outcome in outcomes):
         out.print(_("What was held back waits for review: see `report review`, and --accept-losses."))
+
+
+def raise_failures(outcomes: list[Outcome]) -> None:
+    if errors := [f"{outcome.property}: {outcome.error}" for outcome in outcomes if outcome.error]:
+        raise RentalfinError("\n".join(errors))
 
 
 def _result(outcome: Outcome) -> str:

@@ -130,7 +130,7 @@ def test_limits_and_refusals(stays):
     server.forbidden, server.faults = ("/finance",), iter(["429"])
     assert [status(), status("/finance/owners"), status()] == [429, 403, 200]
     server.faults = iter(["500"])
-    assert client.get("/content/listings").headers["content-type"] == "text/html"
+    assert client.get("/finance/owners").headers["content-type"] == "text/html"
     server.client_secret = "changed"
     assert status() == 401
     assert server.writes() == []

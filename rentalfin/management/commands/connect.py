@@ -17,7 +17,7 @@ from rentalfin.reports.tables import console, table
 from rentalfin.sync.connectors import platforms
 from rentalfin.sync.portfolio import Connectors, connections
 from rentalfin.sync.register import workspace_for_real_data
-from rentalfin.sync.terminal import print_outcomes, sync_with_progress
+from rentalfin.sync.terminal import print_outcomes, raise_failures, sync_with_progress
 
 CALENDAR = "calendar"
 
@@ -56,8 +56,7 @@ class Command(base.BooksCommand):
             with Connectors() as connectors:
                 outcomes = sync_with_progress(sources, connectors)
             print_outcomes(outcomes, self.stdout._out)
-            if errors := [f"{outcome.property}: {outcome.error}" for outcome in outcomes if outcome.error]:
-                raise RentalfinError("\n".join(errors))
+            raise_failures(outcomes)
 
     def _connect(self, name: str, property: Property | None, options: dict[str, Any]) -> list[Property]:
         platform = platforms()[name]

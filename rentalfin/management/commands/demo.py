@@ -4,7 +4,6 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ledger.errors import RentalfinError
 from ledger.models import Source
 from ledger.people import issue_login
 from ledger.scope import Scope
@@ -15,7 +14,7 @@ from rentalfin.reports.terminal import print_report
 from rentalfin.sync.connectors import demo
 from rentalfin.sync.portfolio import Connectors, connections
 from rentalfin.sync.register import register
-from rentalfin.sync.terminal import print_outcomes, sync_with_progress
+from rentalfin.sync.terminal import print_outcomes, raise_failures, sync_with_progress
 
 USERNAME = "demo"
 STEP_DAYS = 30
@@ -38,8 +37,7 @@ class Command(base.BooksCommand):
             scope = Scope(workspace)
             outcomes = sync_with_progress(connections(scope.of(Source)), connectors, step_days=STEP_DAYS)
         print_outcomes(outcomes, self.stdout._out)
-        if errors := [outcome.error for outcome in outcomes if outcome.error]:
-            raise RentalfinError("\n".join(errors))
+        raise_failures(outcomes)
         print_report("balance", read("/balance", scope, {}), self.stdout._out)
 
         password = issue_login(workspace=workspace, username=USERNAME)

@@ -6,13 +6,12 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ledger.errors import RentalfinError
 from ledger.models import Source
 from ledger.scope import Scope, operator_scope
 from rentalfin.management import base
 from rentalfin.sync.portfolio import Connectors, Outcome, connections
 from rentalfin.sync.register import clean_address, register
-from rentalfin.sync.terminal import print_outcomes, sync_with_progress
+from rentalfin.sync.terminal import print_outcomes, raise_failures, sync_with_progress
 
 
 class Command(base.BooksCommand):
@@ -20,20 +19,12 @@ class Command(base.BooksCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add(
-            "--url",
-            default=os.environ.get("PMS_URL"),
-            help=_("First register this native PMS and its properties."),
-        )
+        add("--url", default=os.environ.get("PMS_URL"), help=_("First register this native PMS and its properties."))
         add("--property", help=_("Only this property."))
         add("--as-of", type=base.day, metavar="DAY", help=_("Sync as of this day instead of the PMS's today."))
         add("--replay", action="store_true", help=_("Sync step by step from the start of the PMS's history."))
         add("--step-days", type=base.positive, default=15, help=_("Days between the steps of a replay."))
-        add(
-            "--accept-losses",
-            action="store_true",
-            help=_("Agree that what an answer has lost is really gone."),
-        )
+        add("--accept-losses", action="store_true", help=_("Agree that what an answer has lost is really gone."))
         add("--json", action="store_true", help=_("Print the summary as JSON."))
         base.add_workspace_option(parser)
 
@@ -44,11 +35,7 @@ class Command(base.BooksCommand):
                 address = clean_address(options["url"])
                 connector = connectors.get("native", address)
                 registration = register(
-                    connector,
-                    platform="native",
-                    address=address,
-                    workspace_slug=options["workspace"],
-                    only=slug,
+                    connector, platform="native", address=address, workspace_slug=options["workspace"], only=slug
                 )
                 scope, failures = Scope(registration.workspace), registration.failures
             else:
@@ -73,5 +60,4 @@ class Command(base.BooksCommand):
             print_outcomes(outcomes, self.stdout._out)
         else:
             self.stdout.write(_("No PMS is connected yet. Add one with `sync --url URL`."))
-        if errors := [f"{outcome.property}: {outcome.error}" for outcome in outcomes if outcome.error]:
-            raise RentalfinError("\n".join(errors))
+        raise_failures(outcomes)

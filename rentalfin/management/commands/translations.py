@@ -1,14 +1,12 @@
 from typing import Any
 
-from django.core.management import BaseCommand
-
 from ledger.errors import RentalfinError
+from rentalfin.management.base import PlainCommand
 from rentalfin.ops import translations
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "In a checkout: add new strings to the Portuguese catalogue, drop unused ones, and compile it."
-    requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
         catalogue = translations.current_catalogue()

@@ -164,13 +164,13 @@ def test_a_passing_fault_is_retried(pms, fault, settings):
 def test_a_lasting_fault_fails_the_run_and_changes_nothing(pms, fault, tries, cause, settings):
     pms.debit("2026-01-21", 500)
     pms.sync()
-    stored, requests = everything_stored(), pms.server.requests
+    stored, requests = everything_stored(), len(pms.server.log)
     settings.PMS_TIMEOUT_SECONDS, pms.server.slow_seconds = 0.5, 1
     pms.stay()
     pms.server.faults = itertools.chain([None, None], itertools.repeat(fault))
     with pytest.raises(RentalfinError, match=cause):
         command("sync")
-    assert pms.server.requests - requests == 2 + tries
+    assert len(pms.server.log) - requests == 2 + tries
     assert everything_stored() == stored
     assert cause in Batch.objects.get(status="failed").error
     assert "the last sync failed" in report("balance")["freshness"]["warnings"][0]
