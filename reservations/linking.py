@@ -126,7 +126,7 @@ class Linker:
         by_unknown_code: dict[str, list[Entry]] = defaultdict(list)
         anonymous: list[Entry] = []
         for entry in entries:
-            code = self._mentions.unknown_code(entry.description)
+            code = self._mentions.unknown_code(entry.description) or entry.source_stay or None
             if not self._link_by_guest_or_dates(entry, must_fit=code is not None):
                 (by_unknown_code[code] if code else anonymous).append(entry)
         self._link_unknown_codes(by_unknown_code)

@@ -157,6 +157,7 @@ CAUSES: dict[str, StrOrPromise] = {
     "too_long": _("“%(field)s” is too long"),
     "not_date": _("“%(field)s” is not a real date written YYYY-MM-DD"),
     "not_month": _("“%(field)s” is not a month written YYYY-MM"),
+    "not_currency": _("“%(field)s” is not a three-letter code"),
     "not_number": _("“%(field)s” is not a number"),
     "not_positive": _("“%(field)s” is not above zero"),
     "negative": _("“%(field)s” is negative"),
@@ -168,6 +169,9 @@ CAUSES: dict[str, StrOrPromise] = {
     "before_check_in": _("“%(field)s” is before the check-in"),
     "unknown_value": _("“%(field)s” has a value that the platform does not document"),
     "other_currency": _("“%(field)s” is in another currency"),
+    "shared_booking": _("“%(field)s” shows a booking shared with other listings, and this one's part is not stated"),
+    "shared_listing": _("the listing has another owner and no shares are stated, so none of its stays is read"),
+    "unclear_settlement": _("“%(field)s” leaves it unclear how much this settlement paid, or to whom"),
 }
 TOTALS = {"credits": _("credits"), "debits": _("debits"), "balance": _("a balance"), "net": _("an owner's net")}
 

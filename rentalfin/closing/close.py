@@ -22,7 +22,7 @@ from ledger.people import may_reopen, set_shares
 from ledger.rows import NEW, Changes
 from ledger.scope import ForbiddenError
 from ledger.shares import as_percents
-from rentalfin.assistant.alerts import statement_issued
+from rentalfin.assistant.alerts import statements_issued
 from rentalfin.closing.accounts import load_owners
 from rentalfin.closing.checklist import Check, Checklist, checklists, checks_text
 from rentalfin.closing.periods import month_term, year_term
@@ -85,8 +85,7 @@ def close(
         _assign_payouts(own, received or {}, act)
         _freeze(own, act)
         issued += _issue(own, stated, failed[own.property.pk], reason, act)
-    for record in (record for record in issued if not record.in_passing):
-        statement_issued(record.property, record.period, key=f"{record.period} {record.version}", path="/partner/")
+    statements_issued([record for record in issued if not record.in_passing])
     return issued
 
 

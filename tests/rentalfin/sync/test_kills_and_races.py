@@ -83,9 +83,9 @@ def test_a_sync_killed_before_each_of_its_writes_loses_and_doubles_nothing(manag
 def test_a_replay_killed_again_and_again_ends_like_one_that_was_not(manage, server):
     replay = ("sync", "--url", server.url, "--replay", "--step-days", 30)
     for requests in (2, 3, 9, 10, 23, 24, 31):
-        target = server.requests + requests
+        target = len(server.log) + requests
         child = manage.start(*replay)
-        wait_until(lambda: server.requests >= target or child.poll() is not None)  # noqa: B023
+        wait_until(lambda: len(server.log) >= target or child.poll() is not None)  # noqa: B023
         child.kill()
         child.communicate()
     manage(*replay)
