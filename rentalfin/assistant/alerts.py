@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -54,9 +54,11 @@ class Alert(NamedTuple):
 def _items(turn: Turn, kind: AlertKind) -> Iterator[Alert]:
     by_id = {property.pk: property for property in turn.properties}
     items = ReviewItem.objects.filter(
-        property__in=turn.properties, status=ReviewStatus.OPEN, kind__in=_ITEM_KINDS[kind]
+        property__among=turn.properties, status=ReviewStatus.OPEN, kind__in=_ITEM_KINDS[kind]
     )
-    for item in items.order_by("-amount", "pk"):
+    # One that was settled and has grown since is news again.
+    settled = ReviewItem.history.filter(id=OuterRef("pk"), status=ReviewStatus.DISMISSED).order_by("-history_id")
+    for item in items.annotate(settled=Subquery(settled.values("history_id")[:1])).order_by("-amount", "pk"):
 
         def text(item: ReviewItem = item) -> str:
             property = by_id[item.property_id]
@@ -64,12 +66,12 @@ def _items(turn: Turn, kind: AlertKind) -> Iterator[Alert]:
             label = "" if kind == AlertKind.OVERDUE else f"{item} · "  # the heading has said it
             return f"{label}{formats.money(item.amount, property.currency)} · {property}\n{about}"
 
-        yield Alert(f"item {item.pk}", text)
+        yield Alert(f"item {item.pk} after {item.settled or 0}", text)
 
 
 def _budgets(turn: Turn, kind: AlertKind) -> Iterator[Alert]:
     """Last month's too, since its statement may come late."""
-    budgeted = set(Budget.objects.filter(property__in=turn.properties).values_list("property", flat=True))
+    budgeted = set(Budget.objects.filter(property__among=turn.properties).values_list("property", flat=True))
     for property in (property for property in turn.properties if property.pk in budgeted):
         for month in (add_months(month_of(turn.today), -1), month_of(turn.today)):
             for line in budgets([property], month=month).budgets:

@@ -37,7 +37,7 @@ def open_wish(turn: Turn) -> Wish | None:
 
 
 def _accounts(properties: Sequence[Property]) -> QuerySet[Account]:
-    accounts = Account.objects.filter(property__in=properties, kind__in=ENTRY_ACCOUNTS)
+    accounts = Account.objects.filter(property__among=properties, kind__in=ENTRY_ACCOUNTS)
     return accounts.select_related("partner").order_by("pk")
 
 

@@ -1,4 +1,4 @@
-"""What the worker does every night: back the books up, and verify them."""
+"""What the worker does every night: back the books up, verify them, and work out the new day's forecasts."""
 
 import datetime as dt
 
@@ -8,7 +8,8 @@ from django.utils import timezone
 from django_q.models import Schedule
 
 from ledger.errors import RentalfinError
-from ledger.models import Property
+from ledger.models import Property, Workspace
+from ledger.scope import Scope
 from rentalfin.ops.logs import log
 
 CRON = "0 3 * * *"
@@ -34,6 +35,7 @@ def nightly() -> None:
     # Imported here, so that `serve` starts without them.
     from rentalfin.ops.backups import back_up
     from rentalfin.ops.verify import verify
+    from rentalfin.reports.outlooks import prepare_forecasts
 
     if not Property.objects.exists():
         return
@@ -44,3 +46,5 @@ def nightly() -> None:
             log.error("%s", error)
         except Exception:
             log.exception("%s failed", job.__name__)
+    for workspace in Workspace.objects.all():
+        prepare_forecasts(Scope(workspace).properties())

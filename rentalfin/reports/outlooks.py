@@ -74,4 +74,5 @@ def _store(fresh: dict[int, OwnForecast], keys: dict[int, str]) -> None:
 @consistent
 def prepare_forecasts(properties: list[Property]) -> None:
     """For the worker, so that no reader waits."""
-    own_forecasts(properties, report_day(properties)[0], keep=True)
+    current = list(Property.objects.filter(pk__among=properties))
+    own_forecasts(current, report_day(current)[0], keep=True)

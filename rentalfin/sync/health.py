@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Literal, NamedTuple
 
-from django.db.models import BigIntegerField, Count, OuterRef, Subquery
+from django.db.models import BigIntegerField, Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -28,18 +28,18 @@ def connection_notices(properties: list[Property]) -> list[Notice]:
     """The most urgent first. `desk/_connection_notices.html` shows them, each with what to do."""
     runs = Batch.objects.filter(source=OuterRef("pk"), kind=BatchKind.SYNC).order_by("-pk")
     failed = runs.filter(pk__gt=OuterRef("last_good"), status__in=(BatchStatus.FAILED, BatchStatus.INTERRUPTED))
+    without_payouts = [name for name, platform in platforms().items() if not platform.has_payouts]
     sources = list(
-        still_read(Source.objects.filter(property__in=properties))
+        still_read(Source.objects.filter(property__among=properties))
         .select_related("property")
         .annotate(
+            last=Subquery(runs.values("pk")[:1]),
             last_good=Coalesce(
                 Subquery(runs.filter(status__in=APPLIED).values("pk")[:1]), 0, output_field=BigIntegerField()
-            )
+            ),
         )
-        .annotate(
-            last=Subquery(runs.values("pk")[:1]),
-            failures=Subquery(failed.order_by().values("source").annotate(count=Count("pk")).values("count")),
-        )
+        .filter(Q(last__gt=F("last_good")) | Q(platform__in=without_payouts))
+        .annotate(failures=Subquery(failed.order_by().values("source").annotate(count=Count("pk")).values("count")))
         .order_by("property__name", "pk")
     )
     last_runs = Batch.objects.in_bulk([source.last for source in sources if source.last])

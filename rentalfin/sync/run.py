@@ -162,7 +162,8 @@ def _store(snapshot: Snapshot, profile: Profile, batch: Batch, previous: Batch |
 
     if not previous and profile.commission_rate is not None and not property.contracts.exists():
         terms = {"commission_rate": profile.commission_rate, "base": profile.commission_base}
-        Contract.objects.create(property=property, starts_on=source.starts_on or FIRST_DAY, **terms)
+        since = max(source.starts_on or FIRST_DAY, profile.commission_since or FIRST_DAY)
+        Contract.objects.create(property=property, starts_on=since, **terms)
     earlier = property.sources.filter(kind=SourceKind.CONNECTION, pk__lt=source.pk) if source.starts_on else ()
     books = load_books(property)
     reading = Reading(

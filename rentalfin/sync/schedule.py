@@ -10,6 +10,7 @@ from django_q.tasks import async_task
 
 from ledger.errors import RentalfinError
 from ledger.models import Property, Source
+from rentalfin.reports.outlooks import prepare_forecasts
 from rentalfin.sync.portfolio import Connectors, connections, sync_property
 
 DEFAULT_CRON = "0 6,18 * * *"
@@ -42,7 +43,7 @@ def queue_syncs() -> int:
 
 def ask_for_sync(properties: list[Property], *, accept_losses: bool = False) -> int:
     """Queue a sync of each that has a connection. Its messages are in the language of whoever asks."""
-    sources = connections(Source.objects.filter(property__in=properties))
+    sources = connections(Source.objects.filter(property__among=properties))
     for source in sources:
         async_task(f"{__name__}.sync_task", source.pk, accept_losses, translation.get_language())
     return len(sources)
@@ -53,4 +54,5 @@ def sync_task(source_id: int, accept_losses: bool = False, language: str = "en")
         return "stopped"  # while the task waited
     with Connectors() as connectors, translation.override(language):
         *_steps, outcome = sync_property(sources[0], connectors, accept_losses=accept_losses)
+    prepare_forecasts([sources[0].property])
     return str(outcome.status)

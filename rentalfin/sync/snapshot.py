@@ -29,6 +29,7 @@ class Profile(NamedTuple):
     history_start: dt.date | None = None  # None: it knows only the present, and cannot be replayed
     commission_rate: Decimal | None = None
     commission_base: str = CommissionBase.GROSS
+    commission_since: dt.date | None = None  # earlier bookings may have had other terms
 
 
 class Ask(NamedTuple):

@@ -9,7 +9,6 @@ from ledger.money import ZERO
 from ledger.months import first_day_of, month_end
 from rentalfin.desk.checking import MAX_NOTE
 from rentalfin.desk.screens.base import Desk, page
-from rentalfin.desk.screens.findings import in_currency
 from rentalfin.reports import anomalies as report
 from review.anomalies.find import MONTHS_BACK
 
@@ -19,7 +18,7 @@ EVER = 1200  # months
 
 @page("anomalies/")
 def anomalies(desk: Desk) -> HttpResponse:
-    normal, properties = desk.query("show") == "normal", in_currency(desk)
+    normal, properties = desk.query("show") == "normal", desk.properties_in_currency
     months = MONTHS_BACK if desk.query("months") == str(MONTHS_BACK) else 6
     found = report.anomalies(properties, months_back=EVER if normal else months, normal=normal)
     by_slug, shown = {property.slug: property for property in properties}, desk.page_of(found.anomalies)

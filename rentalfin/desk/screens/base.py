@@ -87,6 +87,10 @@ class Desk:
         return chosen
 
     @cached_property
+    def properties_in_currency(self) -> list[Property]:
+        return [property for property in self.properties if self.query("currency") in ("", property.currency)]
+
+    @cached_property
     def property_of(self) -> dict[int, Property]:
         return {property.pk: property for property in self.all_properties}
 

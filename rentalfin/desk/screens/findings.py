@@ -13,7 +13,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from ledger.errors import refuse_unless
-from ledger.models import Property, Transaction
+from ledger.models import Transaction
 from rentalfin.desk import checking
 from rentalfin.desk.screens import history
 from rentalfin.desk.screens.base import Desk, action, download, page
@@ -36,10 +36,6 @@ LINES_IN_A_LIST = 4
 _TONES = {Standing.OPEN: "warning", Standing.DISPUTED: "error", Standing.RECOVERED: "success"}
 
 
-def in_currency(desk: Desk) -> list[Property]:
-    return [property for property in desk.properties if desk.query("currency") in ("", property.currency)]
-
-
 @page("findings/")
 @consistent
 def findings(desk: Desk) -> HttpResponse:
@@ -53,12 +49,12 @@ def findings(desk: Desk) -> HttpResponse:
         "closed": _("Closed by themselves"),
         "all": _("Everything"),
     }
-    status, properties = desk.query("status") if desk.query("status") in tabs else "open", in_currency(desk)
+    status, properties = desk.query("status") if desk.query("status") in tabs else "open", desk.properties_in_currency
     items = report.stored_findings(properties, with_ended=status != "open")
     matching = [item for item in items if report.is_shown(item, status)]
     kinds = Counter(item.kind for item in matching).most_common()
     shown = desk.page_of(sorted((x for x in matching if desk.query("kind") in ("", x.kind)), key=report.largest_first))
-    rated = Contract.objects.filter(property__in=properties).exclude(commission_rate=None)
+    rated = Contract.objects.filter(property__among=properties).exclude(commission_rate=None)
     checked = set(rated.values_list("property", flat=True))
     return desk.render(
         "findings",

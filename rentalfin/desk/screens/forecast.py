@@ -10,14 +10,13 @@ from ledger.money import ZERO
 from ledger.months import first_day_of
 from rentalfin.desk.screens.base import Desk, page
 from rentalfin.desk.screens.charts import range_chart
-from rentalfin.desk.screens.findings import in_currency
 from rentalfin.reports import forecast as report
 from reservations.forecast.cash import MONTHS
 
 
 @page("forecast/")
 def forecast(desk: Desk) -> HttpResponse:
-    months, properties = MONTHS if desk.query("months") == str(MONTHS) else 6, in_currency(desk)
+    months, properties = MONTHS if desk.query("months") == str(MONTHS) else 6, desk.properties_in_currency
     found = report.forecast(properties, months=months)
     return desk.render(
         "forecast",
@@ -31,7 +30,7 @@ def forecast(desk: Desk) -> HttpResponse:
 @page("forecast/line/")
 def forecast_line(desk: Desk) -> HttpResponse:
     """The dashboard fetches it, and so does not wait for every property's backtests."""
-    properties = in_currency(desk)
+    properties = desk.properties_in_currency
     found = report.forecast(properties)
     sections = [_section(desk, found, total, properties) for total in found.totals]
     return desk.render("forecast_line", _("Forecast"), sections=sections)

@@ -75,7 +75,7 @@ class _Suggestions:
     def _without_receipt(self) -> list[Transaction]:
         amounts = [sign * item.amount for item in self._of("receipt_alone") for sign in (1, -1)]
         rows = Transaction.objects.filter(
-            property__in=self._desk.properties, amount__in=amounts, status=TransactionStatus.POSTED
+            property__among=self._desk.properties, amount__in=amounts, status=TransactionStatus.POSTED
         )
         return list(rows.exclude(receipts__discarded=False).order_by("-date")[:500])
 

@@ -23,7 +23,7 @@ from rentalfin.reports.freshness import local_today
 @page("statements/")
 @consistent
 def statements(desk: Desk) -> HttpResponse:
-    records = desk.scope.of(IssuedStatement).filter(property__in=desk.properties).select_related("user")
+    records = desk.scope.of(IssuedStatement).filter(property__among=desk.properties).select_related("user")
     shown = desk.page_of(records.order_by("-last_day", "period", "property__slug", "-version"), size=30)
     names = partner_names(desk.properties)
     sent: dict[int, dict[int, Delivery]] = defaultdict(dict)

@@ -114,7 +114,7 @@ def receivables(desk: Desk) -> HttpResponse:
         "soon": _("Due in %(days)s days") % {"days": DUE_SOON.days},
     }
     state = desk.query("state") if desk.query("state") in states else ""
-    properties = [property for property in desk.properties if desk.query("currency") in ("", property.currency)]
+    properties = desk.properties_in_currency
     day = report_day(properties)[0]
     stays = open_stays.receivables(properties, day)
     found = [(part, amount) for part in due_parts(stays) if (amount := standing(part, state, day))]

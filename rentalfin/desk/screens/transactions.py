@@ -55,7 +55,7 @@ def transactions(desk: Desk) -> HttpResponse:
     if not asked:
         return desk.render("transactions", _("Transactions"), filters=form)
     rows = matching_transactions(
-        [property for property in desk.properties if asked.currency in ("", property.currency)],
+        desk.properties_in_currency,
         first_day=asked.since,
         last_day=asked.until,
         direction=asked.type,

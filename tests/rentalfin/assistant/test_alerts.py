@@ -7,6 +7,7 @@ from ledger.acts import Act
 from ledger.models import Batch, Budget, Property, Source
 from rentalfin.assistant import controls
 from rentalfin.assistant.alerts import send_alerts
+from rentalfin.desk.checking import rule_on
 from rentalfin.reports.freshness import local_today
 from review.models import ReviewItem
 from tests.rentalfin.assistant.conftest import work
@@ -34,6 +35,9 @@ def test_each_alert_comes_once_and_only_about_ones_own_properties(ana, maria, bo
     assert [text.splitlines()[0] for text in first] == ["New finding", "Installment overdue", "Weekly digest"]
     assert "Payout overdue · R$100.00" in first[0]
     assert "in the books now: R$244.50" in first[2]
+    for ruling in ("accept", "reopen"):
+        rule_on(ReviewItem.objects.filter(kind="payout_overdue", property=books.casa), ruling, user=None)
+    assert (news(ana), news(ana)) == (first[:1], [])
 
     month = local_today(books.casa).replace(day=1)
     gas = books.workspace.categories.get(slug="gas")

@@ -205,7 +205,7 @@ class StaysConnector:
                 found[key] = bookings.Booking(row, None, None)
         return found
 
-    def _contract(self, listing_id: str) -> tuple[Decimal | None, str]:
+    def _contract(self, listing_id: str) -> tuple[Decimal | None, str, dt.date | None]:
         contract = self._ask(f"/settings/listing/{quote(listing_id)}/owner-contract", or_none=(400, 403, 404))
         terms = inside(contract, "commission")
         percent = inside(terms, "_f_percent")
@@ -214,7 +214,8 @@ class StaysConnector:
         applies = is_stated and inside(terms, "businessModel") == "fixed" and not inside(terms, "useGlobalSettings")
         after_fees = inside(terms, "discountChannelCommissionsBeforeCalculation") is True
         base = CommissionBase.AFTER_FEES if after_fees else CommissionBase.GROSS
-        return round(percent / 100, 6) if applies else None, base
+        since = fields.if_readable(fields.as_date, inside(contract, "duration"), "from")
+        return round(percent / 100, 6) if applies else None, base, since
 
     def _today(self) -> dt.date:
         setting = self._ask("/settings/global/timezone", or_none=(403, 404))

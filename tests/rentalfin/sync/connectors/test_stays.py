@@ -197,6 +197,15 @@ def test_a_key_that_may_not_read_contracts_still_syncs_and_one_with_no_ledger_is
     assert (balances()[0], Batch.objects.latest("pk").key_refused) == (-70, True)
 
 
+@pytest.mark.parametrize(("since", "found"), [("2026-02-01", 1), ("2026-02-02", 0)])
+def test_a_contract_judges_no_booking_made_before_it(manager, since, found):
+    manager.home.details["commission_rate"] = 0.1
+    manager.home.stay(booked_at="2026-02-01")
+    manager.rewrite("owner-contract", lambda answer: answer.update(duration={"from": since}))
+    manager.connect("2026-03-01")
+    assert ReviewItem.objects.filter(kind="commission_overcharged").count() == found
+
+
 def test_no_post_is_sent_that_could_write(manager):
     with reader_for(Access(manager.server.api_url), Manners()) as reader, pytest.raises(RentalfinError, match="read"):
         reader.post("/booking/reservations", json={})
