@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.doubts import Doubt
 from ledger.money import ZERO
 from ledger.rows import NEW, Changes
-from review.findings.stake import ALTERATIONS, EXCUSED, is_claim
+from review.findings.stake import ALTERATIONS, EXCUSED, came_back, is_claim
 from review.kinds import KINDS
 from review.models import ReviewStatus
 from review.standing import follow_dismissed
@@ -51,7 +51,7 @@ def plan_queue(
     `has_news` when a sync or an import brought the change: only then is a finding that shrinks money recovered.
     """
     raised = {(doubt.kind, doubt.key): doubt for doubt in doubts if doubt.kind != EXCUSED}
-    excused = {(doubt.key, doubt.transaction_id, doubt.reservation_id) for doubt in doubts if doubt.kind == EXCUSED}
+    excuses = {(x.key, x.transaction_id, x.reservation_id): x for x in doubts if x.kind == EXCUSED}
     # What is altered again is raised under a new key.
     altered = {_subject(doubt): doubt for doubt in doubts if doubt.kind in ALTERATIONS and is_claim(doubt)}
     wanted = []
@@ -63,9 +63,8 @@ def plan_queue(
             wanted.append(item)
             continue
         recovered = item.recovered
-        if has_news and _is_pursued(item) and (doubt or _subject(item) not in excused):
-            still = doubt or altered.get(_subject(item))
-            recovered += max(ZERO, item.amount - (still.amount if still else ZERO))
+        if has_news and _is_pursued(item):
+            recovered += came_back(item, doubt or altered.get(_subject(item)), excuses.get(_subject(item)))
         if doubt:
             if item.status == ReviewStatus.GONE:  # what came back has gone again
                 recovered = max(ZERO, recovered - doubt.amount)

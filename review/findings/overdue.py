@@ -59,17 +59,17 @@ def overdue_installments(money: StayMoney, today: dt.date) -> Iterator[Doubt]:
     ]
     if not unpaid:
         return
-    schedules, refunded, cutoff = by_stay(money.book.installments), money.charged("refund"), today - CLEARING
+    schedules, cutoff = by_stay(money.book.installments), today - CLEARING
     for stay in unpaid:
-        # What was given back had been paid, and so had whatever the manager passed on.
-        received = max(money.paid[stay.id] + refunded.get(stay.id, ZERO), money.position(stay).passed_on)
+        received = money.received(stay, money.position(stay).passed_on)
         owed = stay.net if stay.later_net is None else min(stay.net, stay.later_net)
         # A small rest after checkout is more often a value that the source revised.
         is_revised = stay.check_out < today and owed - received <= owed * NET_MARGIN
         if is_unread(stay, schedules[stay.id]) and (late := owed - received) >= ROUNDING and not is_revised:
             if (due := balance_due(stay, late)) and (due := postponed(stay, due)) < cutoff:
                 facts = evidence(variant="balance_overdue", due_date=due, settled_amount=received, late_amount=late)
-                yield money.finding("installment_overdue", stay, late, "balance", owed_amount=owed, **facts)
+                facts |= evidence(owed_amount=owed, received_amount=received)
+                yield money.finding("installment_overdue", stay, late, "balance", **facts)
             continue
         rows = [row for row in schedules[stay.id] if row.source != ScheduleSource.FALLBACK]
         schedule = {row.number: row for row in _before_any_extension(stay, rows, received)}
@@ -90,6 +90,7 @@ def overdue_installments(money: StayMoney, today: dt.date) -> Iterator[Doubt]:
                     installment_amount=whole,
                     settled_amount=whole - amount,
                     late_amount=amount,
+                    received_amount=received,
                 )
 
 

@@ -12,6 +12,8 @@ ALTERATIONS = ("statement_changed", "value_changed")
 # Their amounts are estimates, or money that the owner is not short of.
 _NOT_CLAIMED = frozenset({"bill_missing", "unmatched_payout", "stay_estimated", "stay_of_unknown_worth"})
 EXCUSED = "excused"
+# In the evidence of what is late: all that has come for the stay.
+_COME = {"payout_overdue": "passed_amount", "installment_overdue": "received_amount"}
 
 
 class Finding(Protocol):
@@ -43,9 +45,22 @@ def is_claim(finding: Finding) -> bool:
     return finding.kind in FINDING_KINDS and _NOT_CLAIMED.isdisjoint((finding.kind, facts.get("variant")))
 
 
-def excused(kind: str, *, line: int | None = None, stay: int | None = None) -> Doubt:
-    """It opens no item. It tells the queue that a finding of that kind, if there was one, ends with no money back."""
-    return Doubt(EXCUSED, kind, ZERO, {}, line, stay)
+def excused(kind: str, *, line: int | None = None, stay: int | None = None, come: Decimal = ZERO) -> Doubt:
+    """It opens no item. It tells the queue that a finding of that kind, if there was one, ends with no money back.
+
+    For what was late, `come` is all that has now come for the stay, and only a rise in that is money back.
+    """
+    return Doubt(EXCUSED, kind, come, {}, line, stay)
+
+
+def came_back(was: Finding, now: Doubt | None, excuse: Doubt | None) -> Decimal:
+    """How much of a finding's fall is money. What is late also falls when the source lowers what was due."""
+    fall = was.amount - (now.amount if now else ZERO)
+    if (name := _COME.get(was.kind, "")) in was.evidence and excuse:
+        fall = min(fall, excuse.amount - Decimal(was.evidence[name]))
+    elif excuse and not now:
+        return ZERO
+    return max(ZERO, fall)
 
 
 def at_stake(findings: Iterable[Finding]) -> Decimal:

@@ -45,6 +45,10 @@ class StayMoney:
                 deducted, undone = deducted - link.amount, undone + link.undone
         return Position(stay.net, self.paid[stay.id], credited, deducted, undone)
 
+    def received(self, stay: Stay, passed_on: Decimal) -> Decimal:
+        """From the guest. What was given back had been paid, and so had whatever the manager passed on."""
+        return max(self.paid[stay.id] + self._refunded.get(stay.id, ZERO), passed_on)
+
     def charged(self, slug: str, counts: Callable[[Entry], bool] = lambda line: True) -> dict[int, Decimal]:
         """By stay: the statements' debits of a category that name it, less their reversals."""
         category_id = self.chart.category_id[slug]
@@ -62,12 +66,19 @@ class StayMoney:
         return Doubt(kind, ":".join(map(str, (stay.id, *key))), amount, known, None, stay.id)
 
     def excuses(self) -> Iterator[Doubt]:
-        """What was late or overcharged on a stay has not come back just because the stay stops counting."""
+        """What was late or overcharged on a stay has not come back just because less is now due."""
+        for stay in self.live:
+            yield excused("payout_overdue", stay=stay.id, come=(passed_on := self.position(stay).passed_on))
+            yield excused("installment_overdue", stay=stay.id, come=self.received(stay, passed_on))
         for stay in self.book.stays:
             if not stay.is_live or stay.duplicate_of_id:
                 yield from (excused(kind, stay=stay.id) for kind in ("payout_overdue", "installment_overdue"))
                 if all(link.amount > 0 for link in self.links[stay.id]):  # or it is judged by what was debited
                     yield excused("commission_overcharged", stay=stay.id)
+
+    @cached_property
+    def _refunded(self) -> dict[int, Decimal]:
+        return self.charged("refund")
 
     @cached_property
     def _withdrawn(self) -> dict[int | str, list[int]]:

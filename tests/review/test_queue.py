@@ -101,3 +101,25 @@ def test_a_cancelled_stay_and_a_repeat_that_proves_a_habit_recover_nothing(pms):
         pms.debit(f"2026-{day}", 180, "Faxina")
     pms.sync("2026-03-09")
     assert [report("findings")[name] for name in ("at_stake", "recovered")] == ["0.00", "0.00"]
+
+
+def test_a_late_payout_is_recovered_only_as_far_as_more_is_passed_on(pms):
+    stay = pms.stay("CA001", "2026-01-15", "2026-01-20", booked_at="2026-01-02", paid=1000)
+    pms.sync()
+    for paid, credit, left, recovered in ((900, 0, 900, 0), (700, 150, 550, 150), (400, 250, 0, 400)):
+        stay["paid_total"] = paid
+        if credit:
+            pms.credit("2026-03-01", credit)
+        pms.sync()
+        row = ReviewItem.objects.get(kind="payout_overdue")
+        assert (row.amount * (row.status == "open"), row.recovered) == (left, recovered)
+
+
+def test_a_disputed_installment_is_recovered_only_as_far_as_more_is_paid(pms):
+    stay = pms.stay(observation="100% na reserva")
+    pms.sync()
+    ReviewItem.objects.update(disputed=True)
+    for net, paid in ((800, 100), (300, 300)):
+        stay.update(net_value=net, paid_total=paid)
+        pms.sync()
+        assert ReviewItem.objects.get(kind="installment_overdue").recovered == paid
