@@ -109,14 +109,23 @@ def _passed_on_before(edit: Edit, item: Any, amount: Decimal) -> None:
     stays.link(edit, made, {stay.id: amount})
 
 
+def _shares(edit: Edit, item: Any) -> dict[int, Decimal]:
+    return {x.reservation_id: abs(x.amount) for x in edit.stays.links if x.transaction_id == item.transaction_id}
+
+
 def _confirm_links(edit: Edit, item: Any, value: Any) -> None:
-    own = [link for link in edit.stays.links if link.transaction_id == item.transaction_id]
-    stays.link(edit, item.transaction_id, {link.reservation_id: abs(link.amount) for link in own})
+    if sum((shares := _shares(edit, item)).values()) == abs(edit.entry(item.transaction_id).amount):
+        stays.link(edit, item.transaction_id, shares)
+    else:  # a person's links cover a whole credit, and the rest of this one must go on waiting for its stay
+        edit.mark([item.pk], ReviewStatus.DISMISSED)
 
 
 def _link_to(edit: Edit, item: Any, stay_id: int) -> None:
     refuse_unless(any(stay.id == stay_id for stay in edit.stays.stays), gettext("That belongs to another property."))
-    stays.link(edit, item.transaction_id, {stay_id: abs(edit.entry(item.transaction_id).amount)})
+    # That item is about only the part that no stay took.
+    others = {pk: part for pk, part in _shares(edit, item).items() if item.kind == "unmatched_payout" and pk != stay_id}
+    rest = abs(edit.entry(item.transaction_id).amount) - sum(others.values())
+    stays.link(edit, item.transaction_id, others | {stay_id: rest})
 
 
 def _not_rent(edit: Edit, item: Any, value: Any) -> None:

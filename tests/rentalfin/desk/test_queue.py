@@ -57,6 +57,12 @@ def vague(pms):
     pms.credit("2026-02-10", 500, "Repasse de hospedagem")
 
 
+def too_large(pms):
+    pms.stay(paid=600)
+    pms.stay("CA002", "2026-05-10", "2026-05-15", net=700, guest_name="Rui Paz", booked_at="2026-02-20")
+    pms.credit("2026-02-10", 1500, "Repasse de hospedagem")
+
+
 def early(pms):
     pms.stay(paid=600, booked_at="2025-12-01")
 
@@ -74,6 +80,8 @@ def early(pms):
         (unmatched, "unmatched_payout", "link", stay_id, (500, 600, 1000)),
         (vague, "provisional_link", "confirm", "", (500, 600, 1000)),
         (vague, "provisional_link", "not_rent", "", (500, 1100, 1500)),
+        (too_large, "provisional_link", "confirm", "", (1500, 1500, 2200)),
+        (too_large, "unmatched_payout", "link", lambda: stay_id("CA002"), (1500, 1500, 1700)),
         (early, "booked_before_start", "before", "450", (0, 150, 550)),
     ],
 )
@@ -84,6 +92,7 @@ def test_a_decision_outlives_syncs_and_can_be_undone(pms, desk, cause, kind, cho
     assert problems(page := desk.settle(kind, choice, value() if callable(value) else value)) == []
     pms.sync()
     assert (balances(), kind in kinds()) == (after, False)
+    assert (("unmatched_payout", 500) in queue()) == (cause is too_large and choice == "confirm")
     assert problems(desk.undo(page)) == []
     pms.sync()
     assert (balances(), queue(), stays()) == before
