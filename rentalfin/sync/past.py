@@ -6,6 +6,7 @@ from dataclasses import replace
 from ledger.choices import APPLIED, BatchKind
 from ledger.models import Batch, Property
 from ledger.money import ZERO
+from rentalfin.reports.freshness import known_day
 from rentalfin.sync.books import Books, load_books
 from rentalfin.sync.plan import plan_changes
 from reservations.choices import StayStatus
@@ -23,20 +24,26 @@ def items_on(property: Property, day: dt.date) -> list[ItemRow]:
     # What is open today and had no cause on that day was not there yet, rather than closed.
     planned = stored | {item.id: item for item in changes.changed}
     kept = [x for x in planned.values() if x.status != ReviewStatus.GONE or stored[x.id].status == ReviewStatus.GONE]
+    caused = {item.id for item in kept if item.status == ReviewStatus.OPEN}
+    if day < known_day(property):
+        kept = [_as_decided(item, stored[item.id]) for item in kept]
     if later := syncs.filter(as_of__gt=day).order_by("pk").first():
-        kept = _before(later, kept)
+        kept = _before(later, kept, caused)
     return kept + changes.added
 
 
-def _before(sync: Batch, items: list[ItemRow]) -> list[ItemRow]:
+def _as_decided(item: ItemRow, today: ItemRow) -> ItemRow:
+    """Only money that goes missing after a decision reopens it, and not what was missing before."""
+    if today.status != ReviewStatus.DISMISSED:
+        return item
+    return today._replace(amount=item.amount, evidence=today.evidence | item.evidence)
+
+
+def _before(sync: Batch, items: list[ItemRow], caused: set[int]) -> list[ItemRow]:
     """Without the money that came back from that sync on, nor the items that have been raised and settled since."""
     rows = ReviewItem.history.filter(id__in=[item.id for item in items], history_batch__lt=sync.pk)
     recovered = dict(rows.order_by("history_id").values_list("id", "recovered"))
-    return [
-        item._replace(recovered=recovered.get(item.id, ZERO))
-        for item in items
-        if item.status == ReviewStatus.OPEN or item.id in recovered
-    ]
+    return [x._replace(recovered=recovered.get(x.id, ZERO)) for x in items if x.id in caused or x.id in recovered]
 
 
 def _until(books: Books, day: dt.date, *, was_watched: bool) -> Books:

@@ -7,6 +7,7 @@ from evals.books import scratch_books
 from ledger.errors import RentalfinError
 from ledger.models import Property
 from pms_sim.generate import generate_world
+from rentalfin.desk.checking import rule_on
 from rentalfin.reports.findings import arithmetic
 from rentalfin.reports.letter import query_letter
 from rentalfin.sync.past import items_on
@@ -78,6 +79,19 @@ def test_as_of_leaves_out_what_came_later_and_writes_nothing(pms):
         "400.00",
     ]
     assert everything_stored() == stored
+
+
+@pytest.mark.parametrize(("ruling", "status"), [("accept", "accepted"), ("recover", "recovered")])
+def test_a_decision_holds_on_an_earlier_day_when_more_was_missing(pms, ruling, status):
+    pms.stay("CA001", "2026-01-15", "2026-01-20", booked_at="2026-01-02", paid=1000)
+    pms.sync()
+    pms.credit("2026-03-05", 900)
+    pms.sync("2026-03-10")
+    rule_on([ReviewItem.objects.get(kind="payout_overdue")], ruling, user=None)
+    for day, amount in (("2026-03-04", "1000.00"), ("2026-03-10", "100.00")):
+        answer = report("findings", "--as-of", day, "--status", "all")
+        assert [(row["status"], row["amount"]) for row in answer["findings"]] == [(status, amount)]
+        assert answer["at_stake"] == "0.00"
 
 
 def test_an_earlier_day_of_a_clean_history_has_no_findings(db):
