@@ -8,6 +8,8 @@ from ledger.choices import TransactionStatus
 from ledger.entries import Chart, Entry, typed_entry
 from ledger.rows import ReserveIds
 
+_MARK = "opening"  # tells an opening deposit from a guest's that a person entered on the same day
+
 
 class Opening(NamedTuple):
     source_id: int
@@ -35,15 +37,15 @@ def replace_openings(
     """Void the earlier opening balances, and add these."""
     day = chart.start_date
     assert day
-    categories = {chart.category_id[opening.category] for opening in openings}
-    kept = [
-        entry._replace(status=TransactionStatus.VOID)
-        if entry.statement_month is None and entry.date == previous_day and entry.category_id in categories
-        else entry
-        for entry in entries
-    ]
+
+    def is_earlier(entry: Entry) -> bool:
+        is_typed_as_one = (entry.date, entry.category_id) == (previous_day, chart.category_id["opening_balance"])
+        return entry.statement_month is None and (entry.source_line_id == _MARK or is_typed_as_one)
+
+    kept = [entry._replace(status=TransactionStatus.VOID) if is_earlier(entry) else entry for entry in entries]
     openings = [opening for opening in openings if opening.amount]
-    return kept + [
+    added = (
         typed_entry(entry_id, chart, source_id, batch_id, day, amount, text, chart.category_id[category])
         for entry_id, (source_id, category, text, amount) in zip(reserve(len(openings)), openings, strict=True)
-    ]
+    )
+    return kept + [entry._replace(source_line_id=_MARK) for entry in added]
