@@ -8,15 +8,7 @@ from pydantic import BaseModel
 from rentalfin.api import queries
 from rentalfin.api.access import Caller
 from rentalfin.api.base import operation
-from rentalfin.reports import (
-    balance,
-    change,
-    history,
-    monthly,
-    overview,
-    review,
-    transactions,
-)
+from rentalfin.reports import balance, change, history, monthly, overview, review, transactions
 
 
 class Identity(BaseModel):

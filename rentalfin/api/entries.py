@@ -9,9 +9,7 @@ from rentalfin.api import queries
 from rentalfin.api.access import Caller
 from rentalfin.api.base import operation
 from rentalfin.desk import entries
-from rentalfin.reports import (
-    rules,
-)
+from rentalfin.reports import rules
 
 
 @operation("proposed_rules")

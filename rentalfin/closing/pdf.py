@@ -1,6 +1,5 @@
 """A statement as a PDF. The same statement always gives the same bytes."""
 
-import datetime as dt
 import io
 import threading
 from collections.abc import Iterator, Sequence
@@ -30,9 +29,9 @@ from reportlab.platypus import (
 
 from rentalfin.closing.layout import Layout, Section
 from rentalfin.closing.lettering import BOLD, REGULAR, load_fonts, markup, needs_no_other_font, printable
-from rentalfin.closing.periods import read_month
 from rentalfin.closing.statement import StatementContent
 from rentalfin.reports import formats
+from rentalfin.reports.grids import month_name, shown
 from rentalfin.reports.sheets import Cell
 
 INK, FAINT, LINE, TINT = map(HexColor, ("#1c2430", "#5b6675", "#d9dee5", "#f1f6f6"))
@@ -51,11 +50,7 @@ def _text(text: str, size: float = SIZE, font: str = REGULAR, colour: Any = INK,
 
 
 def _written(cell: Cell) -> str:
-    if isinstance(cell, Decimal):
-        return formats.number(cell + 0).replace("-", "\N{MINUS SIGN}")
-    if isinstance(cell, dt.date):
-        return formats.date(cell)
-    return "" if cell is None else printable(str(cell), MAX_TEXT)
+    return printable(cell, MAX_TEXT) if isinstance(cell, str) else shown(cell).replace("-", "\N{MINUS SIGN}")
 
 
 def _widths(rows: Sequence[Sequence[str]], is_text: Sequence[bool]) -> list[float]:
@@ -142,7 +137,7 @@ def _chart(content: StatementContent) -> list[Flowable]:
     chart.bars.strokeColor, chart.bars[0].fillColor, chart.bars[1].fillColor = None, TEAL, AMBER
     chart.groupSpacing, chart.barSpacing = 12, 1
     across, up = chart.categoryAxis, chart.valueAxis
-    across.categoryNames = [_month_name(month.month) for month in months]
+    across.categoryNames = [_on_two_lines(month.month) for month in months]
     across.strokeColor, across.visibleTicks, across.labelAxisMode, across.labels.dy = FAINT, False, "low", -3
     up.forceZero, up.rangeRound, up.maximumTicks, up.visibleAxis, up.visibleTicks = True, "both", 5, False, False
     up.visibleGrid, up.gridStrokeColor, up.gridStrokeWidth = True, LINE, 0.4
@@ -158,8 +153,8 @@ def _chart(content: StatementContent) -> list[Flowable]:
     return [KeepTogether([_heading(_("The property's revenue and expenses by month")), drawing])]
 
 
-def _month_name(label: str) -> str:
-    words = formats.month(read_month(label)).split()
+def _on_two_lines(label: str) -> str:
+    words = month_name(label).split()
     return f"{words[0]}\n{words[-1]}"
 
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from ledger.choices import AccountKind
 from ledger.models import Budget, Category, Posting, Property
 from ledger.money import ZERO
-from ledger.months import add_months, month_label, month_of
+from ledger.months import month_end, month_label, month_of, months_between
 from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
 
@@ -51,7 +51,7 @@ def budgets(properties: list[Property], as_of: dt.date | None = None, *, month: 
     postings = Posting.objects.filter(
         account__property__among=properties,
         account__kind=AccountKind.EXPENSES,
-        date__range=(first, min(day, add_months(last, 1) - dt.timedelta(days=1))),
+        date__range=(first, min(day, month_end(last))),
     )
     sums = postings.values_list("account__property", "category", TruncMonth("date")).annotate(Sum("amount"))
     spent = {(pk, category, when): total for pk, category, when, total in sums if total}
@@ -86,10 +86,8 @@ def monthly_budgets(
     found = {}
     rows = Budget.objects.filter(property__among=properties, month__lte=last).order_by("month")
     for pk, category, start, amount in rows.values_list("property", "category", "month", "amount"):
-        month = max(start, first)
-        while month <= last:
+        for month in months_between(max(start, first), last):
             found[pk, category, month] = amount
-            month = add_months(month, 1)
     return {key: amount for key, amount in found.items() if amount}
 
 

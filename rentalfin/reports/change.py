@@ -1,20 +1,20 @@
 """Why a total differs between two periods: by category, and by the transactions behind each."""
 
 import datetime as dt
-import re
 from collections import defaultdict
-from typing import Any, Literal, NamedTuple
+from contextlib import suppress
+from typing import Literal, NamedTuple
 
-from django.db import connection
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from ledger.bulk import id_array
+from ledger.bulk import fetch, ids_of
 from ledger.choices import AccountKind
 from ledger.errors import RentalfinError
 from ledger.models import Property
 from ledger.money import ZERO
-from ledger.months import YEARS, add_months, first_day_of, month_end, month_label
+from ledger.months import YEARS, add_months, month_label
+from rentalfin.closing.periods import read_term
 from rentalfin.reports.base import Money, Report, consistent
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.transactions import category_slugs
@@ -132,36 +132,21 @@ def explain_change(
 
 def _totals(properties: list[Property], span: _Span, side: Side, limit: int) -> dict[str, dict[int, PeriodTotal]]:
     kind, sign = (AccountKind.EXPENSES, 1) if side == "expenses" else (AccountKind.INCOME, -1)
-    values: dict[str, Any] = {
-        "properties": id_array(p.pk for p in properties),
-        "kind": kind.value,
-        "sign": sign,
-        "limit": limit,
-    }
+    asked = {"properties": ids_of(properties), "kind": kind.value, "sign": sign, "limit": limit, **span._asdict()}
     totals: dict[str, dict[int, PeriodTotal]] = defaultdict(lambda: defaultdict(PeriodTotal))
-    with connection.cursor() as cursor:
-        cursor.execute(_LARGEST_BY_CATEGORY, values | span._asdict())
-        for currency, category_id, total, count, *movement in cursor.fetchall():
-            part = totals[currency][category_id]
-            part.total, part.total_records, part.truncated = total, count, count > limit
-            part.transactions.append(Movement(**dict(zip(Movement.model_fields, movement, strict=True))))
+    for currency, category_id, total, count, *movement in fetch(_LARGEST_BY_CATEGORY, asked):
+        part = totals[currency][category_id]
+        part.total, part.total_records, part.truncated = total, count, count > limit
+        part.transactions.append(Movement(**dict(zip(Movement.model_fields, movement, strict=True))))
     return totals
 
 
 def _span(text: str) -> _Span:
-    try:
-        if re.fullmatch(r"\d{4}", text):
-            span = _Span(dt.date(int(text), 1, 1), dt.date(int(text), 12, 31))
-        elif re.fullmatch(r"\d{4}-\d\d", text):
-            span = _Span(month := first_day_of(text), month_end(month))
-        else:
-            first, last = text.split("..")
-            span = _Span(dt.date.fromisoformat(first), dt.date.fromisoformat(last))
-    except ValueError:
-        span = None
-    if not span or span.last < span.first or any(day.year not in YEARS for day in span):
-        raise RentalfinError(_("Write a period as 2026-09, 2026 or 2026-09-01..2026-09-15."))
-    return span
+    with suppress(ValueError, RentalfinError):
+        first, last = map(dt.date.fromisoformat, text.split("..")) if ".." in text else read_term(text)[1:]
+        if first <= last and first.year in YEARS and last.year in YEARS:
+            return _Span(first, last)
+    raise RentalfinError(_("Write a period as 2026-09, 2026 or 2026-09-01..2026-09-15."))
 
 
 def _preceding(span: _Span) -> _Span:

@@ -175,7 +175,7 @@ def _history(report: Json) -> Iterator[RenderableType]:
     )
 
 
-def plain_list(field: str, *names: str) -> Callable[[Json], Iterator[RenderableType]]:
+def _plain_list(field: str, *names: str) -> Callable[[Json], Iterator[RenderableType]]:
     def layout(report: Json) -> Iterator[RenderableType]:
         headers = [name.replace("_", " ").capitalize() for name in names]
         yield table(headers, ([row[name] for name in names] for row in report[field]))
@@ -192,7 +192,7 @@ LAYOUTS: dict[str, Callable[[Json], Iterator[RenderableType]]] = {
     "receivables": _receivables,
     "explain_change": _explain_change,
     "history": _history,
-    "properties": plain_list("properties", "property", "name", "currency", "time_zone", "start_date"),
-    "sync_status": plain_list("connections", "property", "status", "last_run", "synced_as_of", "error"),
+    "properties": _plain_list("properties", "property", "name", "currency", "time_zone", "start_date"),
+    "sync_status": _plain_list("connections", "property", "status", "last_run", "synced_as_of", "error"),
     "proposed_rules": _proposed_rules,
 }
