@@ -53,19 +53,22 @@ api = NinjaAPI(
 )
 
 
+def unknown_parameters(request: HttpRequest, query: BaseModel | None) -> HttpResponse | None:
+    """A mistyped filter would otherwise give the figures of every property, or the statement of every partner."""
+    known = {field.alias or name for name, field in type(query).model_fields.items()} if query else set()
+    if unknown := sorted(name for name, values in request.GET.lists() if name not in known or len(values) > 1):
+        return error_response(422, _("Unknown or repeated parameters: %(names)s") % {"names": ", ".join(unknown)})
+    return None
+
+
 def operation(name: str, *, tool: str = "", method: str = "GET") -> Callable[[_View], _View]:
     """Declare /name. Its docstring describes it to people and agents, as a `report` and as the MCP tool `tool`."""
 
     def declare(view: _View) -> _View:
         @wraps(view)
         def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
-            query = arguments.get("query")
-            known = {field.alias or name for name, field in type(query).model_fields.items()} if query else set()
-            # A mistyped filter would otherwise give the figures of everything.
-            if unknown := sorted(name for name, values in request.GET.lists() if name not in known or len(values) > 1):
-                return error_response(
-                    422, _("Unknown or repeated parameters: %(names)s") % {"names": ", ".join(unknown)}
-                )
+            if refusal := unknown_parameters(request, arguments.get("query")):
+                return refusal
             return HttpResponse(view(request, **arguments).model_dump_json(), content_type="application/json")
 
         summary, _blank, description = (getdoc(view) or "").partition("\n\n")

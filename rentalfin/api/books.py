@@ -105,4 +105,4 @@ def get_sync_status(request: Any, query: Query[queries.OfProperty]) -> overview.
 @operation("history")
 def get_history(request: Any, query: Query[queries.HistoryQuery]) -> history.History:
     """Who changed a transaction, reservation or review item, when, why and how."""
-    return history.history(request.auth.scope.properties(), query.record, query.id, query.window())
+    return history.history(request.auth.scope, query.record, query.id, query.window())

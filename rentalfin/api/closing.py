@@ -10,8 +10,7 @@ from ninja import Field, Query
 from ledger.errors import RentalfinError
 from ledger.models import Property
 from ledger.months import add_months
-from rentalfin.api.base import api, operation
-from rentalfin.api.errors import error_response
+from rentalfin.api.base import api, operation, unknown_parameters
 from rentalfin.api.queries import AsOf, OfProperty, Paging, Text
 from rentalfin.closing import accounts, issued, settling
 from rentalfin.closing.checklist import closed_through
@@ -82,10 +81,8 @@ def get_statement(request: Any, query: Query[StatementQuery]) -> issued.OwnerSta
 # Not JSON, and so no report and no tool.
 @api.get("/statement/file", url_name="statement_file", include_in_schema=False)
 def get_statement_file(request: Any, query: Query[StatementFileQuery]) -> HttpResponse:
-    # A mistyped or repeated `partner` would otherwise give the statement that shows every partner.
-    known = StatementFileQuery.model_fields
-    if unknown := sorted(name for name, values in request.GET.lists() if name not in known or len(values) > 1):
-        return error_response(422, _("Unknown or repeated parameters: %(names)s") % {"names": ", ".join(unknown)})
+    if refusal := unknown_parameters(request, query):
+        return refusal
     name, content, media_type = statement_file(_edition(request, query)[1], query.format, query.language)
     headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "private, no-store"}
     return HttpResponse(content, content_type=media_type, headers=headers)

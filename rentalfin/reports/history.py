@@ -6,9 +6,9 @@ from typing import Any, Literal
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from ledger.models import Property, Transaction
+from ledger.models import Transaction
 from ledger.models.base import tracked_fields
-from ledger.scope import NotFoundError
+from ledger.scope import NotFoundError, Scope
 from rentalfin.reports.base import Report, consistent
 from rentalfin.reports.freshness import report_day
 from rentalfin.reports.paging import Paged, Window, page_of_list
@@ -40,8 +40,9 @@ class History(Paged, Report):
 
 
 @consistent
-def history(properties: list[Property], kind: RecordKind, record_id: int, window: Window = Window()) -> History:
-    model = _MODELS[kind]
+def history(scope: Scope, kind: RecordKind, record_id: int, window: Window = Window()) -> History:
+    model, properties = _MODELS[kind], scope.properties()
+    hidden = (*_INTERNAL, "by_partner") if scope.partner_user else _INTERNAL  # it holds the other partners' parts
     owner = model.objects.filter(pk=record_id, property__among=properties).values_list("property", flat=True).first()
     if owner is None:
         raise NotFoundError(_("There is no such record."))
@@ -52,7 +53,7 @@ def history(properties: list[Property], kind: RecordKind, record_id: int, window
     versions, earlier = [], dict[str, str | None]()
     for number, row in enumerate(rows, 1):
         values = {
-            field.name: getattr(row, field.attname) for field in tracked_fields(model) if field.name not in _INTERNAL
+            field.name: getattr(row, field.attname) for field in tracked_fields(model) if field.name not in hidden
         }
         values |= {"category": slugs[values["category"]]} if "category" in values else {}
         shown = {name: None if value in (None, "", []) else str(value) for name, value in values.items()}

@@ -54,7 +54,8 @@ def own_forecasts(properties: list[Property], day: dt.date, *, keep: bool) -> li
 
 def _work_out(properties: list[Property], day: dt.date) -> Iterator[tuple[int, OwnForecast]]:
     for start in range(0, len(properties), _LOADED_AT_ONCE):
-        some = properties[start : start + _LOADED_AT_ONCE]
+        # Read again: the caller's may be older than the snapshot that the result is kept for.
+        some = list(Property.objects.filter(pk__among=properties[start : start + _LOADED_AT_ONCE]))
         synced = {sync.slug: sync.applied.known_through for sync in latest_syncs(some) if sync.applied}
         histories = load_histories(some, day, {p.pk: last for p in some if (last := synced.get(p.slug))})
         for property, history in zip(some, histories, strict=True):
@@ -74,5 +75,4 @@ def _store(fresh: dict[int, OwnForecast], keys: dict[int, str]) -> None:
 @consistent
 def prepare_forecasts(properties: list[Property]) -> None:
     """For the worker, so that no reader waits."""
-    current = list(Property.objects.filter(pk__among=properties))
-    own_forecasts(current, report_day(current)[0], keep=True)
+    own_forecasts(properties, report_day(properties)[0], keep=True)

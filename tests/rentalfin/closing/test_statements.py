@@ -12,13 +12,15 @@ from django.test import Client
 from django_q.conf import Conf
 from python_calamine import CalamineWorkbook
 
-from ledger.models import Partner, Property
+from ledger.acts import Act
+from ledger.models import Partner, Property, Transaction
 from ledger.people import add_partner
 from rentalfin.closing.files import statement_file
 from rentalfin.closing.issued import edition
 from rentalfin.closing.periods import read_term
+from rentalfin.desk.bookkeeping import void
 from rentalfin.models import Delivery
-from tests.rentalfin.closing.conftest import casa, close_regardless, partner, sync
+from tests.rentalfin.closing.conftest import casa, close_regardless, partner, sync, typed
 from tests.rentalfin.conftest import token_of
 from tests.rentalfin.desk.conftest import problems
 from tests.scripted import ScriptedPms, command, report
@@ -128,6 +130,10 @@ def test_a_partner_gets_their_own_part_and_no_other(owned, by_token):
         page = client.get("/partner/").text
         assert "data-account>R$\xa0400,00" in page
         assert f"period=2026-02&amp;format=pdf&amp;partner={partner('Rui')}" in page
+    asked = {"record": "transaction", "id": typed("2026-03-01", -10, "owner_payout", whose="Ana")}
+    assert "by_partner" in str(report("history", "--record", "transaction", "--id", asked["id"]))
+    assert "by_partner" not in str(client.get("/api/v1/history", asked).json()["versions"])
+    void(Transaction.objects.get(pk=asked["id"]), Act("void"))
     for name in ("partner_accounts", "settle_up", "statement"):
         answer = client.get(f"/api/v1/{name}").text
         assert ('"Rui"' in answer, '"Ana"' in answer) == (True, False)

@@ -13,6 +13,7 @@ from ledger.models import Category, Posting, Property
 from ledger.people import add_partner
 from pms_sim.generate import generate_world
 from rentalfin.desk.bookkeeping import Movement, enter
+from rentalfin.desk.planning import set_reserve
 from rentalfin.models import KeptOutlook
 from rentalfin.reports import outlooks
 from reservations.models import Reservation
@@ -89,3 +90,9 @@ def test_a_forecast_is_kept_until_the_books_change(pms, django_capture_on_commit
     pms.debit("2026-03-01", 50)
     pms.sync()
     assert report("forecast")["totals"][0]["safe_payout"]["balance"] == "-150.00"
+    read_earlier = Property.objects.get()
+    set_reserve(Property.objects.get(), Decimal(700), Act("reserve"))
+    with django_capture_on_commit_callbacks(execute=True):
+        outlooks.prepare_forecasts([read_earlier])
+    monkeypatch.delattr(outlooks, "outlook")
+    assert report("forecast")["totals"][0]["safe_payout"]["reserve"] == "700.00"
