@@ -712,6 +712,7 @@ CREATE TABLE "ledger_transaction" (
     "date" date NOT NULL,
     "amount" numeric(14, 2) NOT NULL,
     "description" text NOT NULL,
+    "searched" text GENERATED ALWAYS AS (folded("description")) STORED,
     "category_id" bigint NOT NULL,
     "rule_id" bigint NULL,
     "confidence" varchar(10) NOT NULL,
@@ -735,7 +736,6 @@ CREATE TABLE "ledger_transaction" (
     "edited" boolean NOT NULL,
     "by_agent" boolean NOT NULL,
     "categorized_by_person" boolean NOT NULL,
-    "searched" text GENERATED ALWAYS AS (folded("description")) STORED,
     CONSTRAINT "transaction_moves_money" CHECK (NOT ("amount" = 0))
 );
 
@@ -1503,6 +1503,7 @@ CREATE TABLE "reservations_reservation" (
     "external_id" text NOT NULL,
     "code" text NOT NULL,
     "guest_name" text NOT NULL,
+    "searched" text GENERATED ALWAYS AS (folded("code" || ' ' || "guest_name")) STORED,
     "status" varchar(20) NOT NULL,
     "check_in" date NOT NULL,
     "check_out" date NOT NULL,
@@ -1525,7 +1526,6 @@ CREATE TABLE "reservations_reservation" (
     "retained" numeric(14, 2) NULL,
     "merged_into_id" bigint NULL,
     "confirmed_distinct" boolean NOT NULL,
-    "searched" text GENERATED ALWAYS AS (folded("code" || ' ' || "guest_name")) STORED,
     CONSTRAINT "one_stay_per_id" UNIQUE ("source_id", "external_id"),
     CONSTRAINT "leaves_after_arriving" CHECK ("check_out" >= ("check_in")),
     CONSTRAINT "net_not_negative" CHECK ("net" >= 0)
@@ -3254,6 +3254,8 @@ ALTER TABLE "reservations_reservation" ADD CONSTRAINT "reservations_reserva_dupl
 ALTER TABLE "reservations_reservation" ADD CONSTRAINT "reservations_reserva_merged_into_id_7f431735_fk_reservati" FOREIGN KEY ("merged_into_id") REFERENCES "reservations_reservation" ("id") DEFERRABLE INITIALLY DEFERRED;
 
 CREATE INDEX "reservation_by_arrival" ON "reservations_reservation" ("property_id", "check_in");
+
+CREATE INDEX "reservation_by_departure" ON "reservations_reservation" ("property_id", "check_out");
 
 CREATE INDEX "reservation_of_any_property" ON "reservations_reservation" ("check_in");
 

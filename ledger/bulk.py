@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import connection, models
 
-from ledger.models import Batch
+from ledger.models import Batch, Property
 from ledger.models.base import tracked_fields
 from ledger.models.lookups import id_array as id_array
 from ledger.rows import NEW, Changes, Row
@@ -27,6 +27,12 @@ def load(model: Model, row_type: type[Row], where: str, *params: Any) -> list[Ro
     maker: Any = row_type
     rows = fetch(f"SELECT {_quoted(maker._fields)} FROM {model._meta.db_table} WHERE {where} ORDER BY id", params)
     return list(map(maker._make, _converted(rows, _json_columns(model, maker._fields), json.loads)))
+
+
+def earliest(rows: models.QuerySet[Any], field: str, properties: list[Property]) -> dict[int, Any]:
+    """Each property's lowest value, if it has any rows. Unlike `Min`, it reads only one of them."""
+    lowest = models.Subquery(rows.filter(property=models.OuterRef("pk")).order_by(field).values(field)[:1])
+    return {pk: value for pk, value in Property.objects.filter(pk__among=properties).values_list("pk", lowest) if value}
 
 
 def _converted(rows: list[Any], columns: list[int], convert: Callable[[Any], Any]) -> list[Any]:

@@ -24,6 +24,7 @@ class Reservation(Scoped):
     external_id = models.TextField(_("first id at the source"))
     code = models.TextField(_("code"), blank=True)
     guest_name = models.TextField(_("guest"), blank=True)
+    searched = searched_text("code", "guest_name")
     status = models.CharField(_("status"), max_length=20, choices=StayStatus)
     check_in = models.DateField(_("check-in"))
     check_out = models.DateField(_("checkout"))
@@ -61,7 +62,6 @@ class Reservation(Scoped):
         "self", models.PROTECT, null=True, related_name="+", verbose_name=_("merged into"), db_index=False
     )
     confirmed_distinct = models.BooleanField(_("confirmed not to be a duplicate"), default=False)
-    searched = searched_text("code", "guest_name")
     history = History()
 
     class Meta:
@@ -69,6 +69,7 @@ class Reservation(Scoped):
         verbose_name_plural = _("reservations")
         indexes = [
             models.Index(fields=["property", "check_in"], name="reservation_by_arrival"),
+            models.Index(fields=["property", "check_out"], name="reservation_by_departure"),
             models.Index(fields=["check_in"], name="reservation_of_any_property"),
             models.Index(
                 fields=["duplicate_of"],

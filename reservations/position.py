@@ -15,6 +15,8 @@ class Position(NamedTuple):
 
     @property
     def passed_on(self) -> Decimal:
+        if not self.deducted:
+            return self.credited
         # A deduction undoes only credits beyond what the guest paid, such as a payout made gross.
         return self.credited - min(self.deducted, max(self.undone, self.credited - self.paid))
 

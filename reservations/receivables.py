@@ -44,15 +44,11 @@ def as_of(stays: QuerySet[Reservation], day: dt.date) -> QuerySet[Any]:
     )
 
 
-_SUMS = """
-    SELECT stay.id, coalesce(paid, 0.00), coalesce(credited, 0.00), coalesce(deducted, 0.00), coalesce(undone, 0.00)
-    FROM unnest(%(stays)s::bigint[]) stay (id),
-    LATERAL (SELECT sum(amount) FROM reservations_guestpayment WHERE reservation_id = stay.id AND date <= %(day)s)
-        payments (paid),
-    LATERAL (
-        SELECT sum(amount) FILTER (WHERE amount > 0), -sum(amount) FILTER (WHERE amount < 0), sum(undone)
-        FROM reservations_staylink WHERE reservation_id = stay.id AND date <= %(day)s
-    ) links (credited, deducted, undone)
+_OF_THE_STAYS = "reservation_id = ANY(%s::bigint[]) AND date <= %s GROUP BY 1"
+_PAID = f"SELECT reservation_id, sum(amount) FROM reservations_guestpayment WHERE {_OF_THE_STAYS}"
+_LINKED = f"""
+    SELECT reservation_id, sum(greatest(amount, 0.00)), sum(greatest(-amount, 0.00)), sum(undone)
+    FROM reservations_staylink WHERE {_OF_THE_STAYS}
 """
 _UNSETTLED = "SELECT reservation_id FROM reservations_settled WHERE property_id = ANY(%s::bigint[]) AND since > %s"
 _DUPLICATES = "SELECT id, duplicate_of_id FROM reservations_reservation WHERE duplicate_of_id = ANY(%s::bigint[])"
@@ -61,15 +57,11 @@ _DUPLICATES = "SELECT id, duplicate_of_id FROM reservations_reservation WHERE du
 def positions(owed: Iterable[tuple[int, Decimal | None]], day: dt.date) -> dict[int, Position]:
     if not (nets := dict(owed)):
         return {}
-    duplicates = fetch(_DUPLICATES, [id_array(nets)])
-    sums = fetch(_SUMS, {"stays": id_array(nets.keys() | dict(duplicates)), "day": day})
-    paid = {row[0]: row[1] for row in sums}
+    duplicates = fetch(_DUPLICATES, [ids := id_array(nets)])
+    paid = dict(fetch(_PAID, [id_array([*nets, *dict(duplicates)]), day]))
     pool_duplicates(paid, duplicates)
-    return {
-        pk: Position(nets[pk] or ZERO, paid[pk], credited, deducted, undone)
-        for pk, _own, credited, deducted, undone in sums
-        if pk in nets
-    }
+    linked = {row[0]: row[1:] for row in fetch(_LINKED, [ids, day])}
+    return {pk: Position(net or ZERO, paid.get(pk, ZERO), *linked.get(pk, ())) for pk, net in nets.items()}
 
 
 def receivables(properties: list[Property], day: dt.date) -> list[Receivable]:

@@ -1059,6 +1059,14 @@ class Migration(migrations.Migration):
                 ),
                 ("description", models.TextField(blank=True, verbose_name="description")),
                 (
+                    "searched",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=ledger.models.search.Folded("description"),
+                        output_field=models.TextField(),
+                    ),
+                ),
+                (
                     "confidence",
                     models.CharField(
                         choices=[("high", "High"), ("medium", "Medium"), ("low", "Low")],
@@ -1092,14 +1100,6 @@ class Migration(migrations.Migration):
                 ("edited", models.BooleanField(default=False, verbose_name="corrected by a person")),
                 ("by_agent", models.BooleanField(default=False, verbose_name="entered by an agent, with no approval")),
                 ("categorized_by_person", models.BooleanField(default=False, verbose_name="categorized by a person")),
-                (
-                    "searched",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=ledger.models.search.Folded("description"),
-                        output_field=models.TextField(),
-                    ),
-                ),
                 (
                     "adjusts",
                     models.ForeignKey(

@@ -27,6 +27,7 @@ class Transaction(Scoped):
     date = models.DateField(_("date"))
     amount = MoneyField(_("amount"), help_text=_("Credits are positive and debits negative."))
     description = models.TextField(_("description"), blank=True)
+    searched = searched_text("description")  # early in the row, where a scan reaches it sooner
     category = models.ForeignKey(
         Category, models.PROTECT, related_name="transactions", verbose_name=_("category"), db_index=False
     )
@@ -69,7 +70,6 @@ class Transaction(Scoped):
     edited = models.BooleanField(_("corrected by a person"), default=False)
     by_agent = models.BooleanField(_("entered by an agent, with no approval"), default=False)
     categorized_by_person = models.BooleanField(_("categorized by a person"), default=False)
-    searched = searched_text("description")
     history = History()
 
     class Meta:

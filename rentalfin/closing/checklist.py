@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 
 from ledger.balances import Held, balances_on
+from ledger.bulk import earliest
 from ledger.choices import APPLIED, MONEY_ACCOUNTS, TransactionStatus
 from ledger.models import ClosedMonth, Property, Transaction
 from ledger.months import add_months, month_end, month_of, months_between
@@ -82,7 +83,7 @@ def checklists(properties: list[Property], month: dt.date) -> list[Checklist]:
     last_day, closed, names = month_end(month), closed_through(properties), partner_names(properties)
     posted = Transaction.objects.filter(status=TransactionStatus.POSTED)
     never_closed = [property for property in properties if property.pk not in closed]
-    first_days = dict(posted.filter(property__among=never_closed).values_list("property").annotate(Min("date")))
+    first_days = earliest(posted, "date", never_closed)
     lists = {}
     for property in properties:
         first = month_of(property.start_date or first_days.get(property.pk, month))

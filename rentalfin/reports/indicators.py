@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from django.db.models import Min, QuerySet
+from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 
+from ledger.bulk import earliest
 from ledger.models import Property
 from ledger.money import ZERO, split, to_cents
 from ledger.months import first_day_of, month_label
@@ -78,7 +79,7 @@ def indicators(properties: list[Property], as_of: dt.date | None = None, *, year
     year_ago = first_day(same_month).replace(day=days_in(same_month) if is_month_end else last.day)
     known = stays_as_of(Reservation.objects.filter(property__among=properties, duplicate_of=None), day)
     known = known.exclude(status_then=StayStatus.CANCELLED).exclude(missing_since__lte=day)
-    opened = dict(known.values_list("property").annotate(Min("check_in")))
+    opened = earliest(known, "check_in", properties)
     tallies = _tallies(properties, known, opened, day, last) | _tallies(properties, known, opened, day, year_ago)
 
     def period(label: str, currency: str, months: range) -> IndicatorPeriod:

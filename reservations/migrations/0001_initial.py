@@ -27,6 +27,14 @@ class Migration(migrations.Migration):
                 ("code", models.TextField(blank=True, verbose_name="code")),
                 ("guest_name", models.TextField(blank=True, verbose_name="guest")),
                 (
+                    "searched",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=ledger.models.search.Folded("code", "guest_name"),
+                        output_field=models.TextField(),
+                    ),
+                ),
+                (
                     "status",
                     models.CharField(
                         choices=[("booked", "Booked"), ("cancelled", "Cancelled"), ("blocked", "Blocked")],
@@ -79,14 +87,6 @@ class Migration(migrations.Migration):
                 (
                     "confirmed_distinct",
                     models.BooleanField(default=False, verbose_name="confirmed not to be a duplicate"),
-                ),
-                (
-                    "searched",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=ledger.models.search.Folded("code", "guest_name"),
-                        output_field=models.TextField(),
-                    ),
                 ),
                 (
                     "duplicate_of",
@@ -820,6 +820,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="reservation",
             index=models.Index(fields=["property", "check_in"], name="reservation_by_arrival"),
+        ),
+        migrations.AddIndex(
+            model_name="reservation",
+            index=models.Index(fields=["property", "check_out"], name="reservation_by_departure"),
         ),
         migrations.AddIndex(
             model_name="reservation",

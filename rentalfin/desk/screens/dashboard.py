@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ledger.errors import refuse_unless
-from ledger.models import Batch
+from ledger.models import Batch, Property
 from ledger.money import ZERO
 from ledger.months import first_day_of, month_end
-from rentalfin.desk.screens.base import Desk, action, page
+from rentalfin.desk.screens.base import ROWS_ON_A_PAGE, Desk, action, page
 from rentalfin.desk.upkeep import upkeep_for
 from rentalfin.reports.anomalies import anomalies
 from rentalfin.reports.balance import Figures, balance
@@ -46,16 +46,30 @@ def _figures(desk: Desk) -> dict[str, Any]:
     stays = receivables(properties, day)
     figures, due = balance(properties, day, Window(1), stays), due_parts(stays)
     sections = [_section(desk, total, by_month.months, due, day, len(figures.totals) > 1) for total in figures.totals]
-    found = {total.currency: total for total in finding_totals(stored_findings(properties), properties)}
-    unusual = Counter(line.currency for line in anomalies(properties).anomalies)
-    for section in sections:
-        section.update(findings=found[section["total"].currency], anomalies=unusual[section["total"].currency])
+    if len(properties) <= ROWS_ON_A_PAGE:
+        for section, checks in zip(sections, _checks(properties), strict=True):
+            section["checks"] = checks
     return {
         "balance": figures,
         "page": desk.page_of(figures.properties),
         "sections": sections,
         "due_soon": DUE_SOON.days,
     }
+
+
+def _checks(properties: list[Property]) -> list[dict[str, Any]]:
+    """For each currency."""
+    unusual = Counter(line.currency for line in anomalies(properties).anomalies)
+    totals = finding_totals(stored_findings(properties), properties)
+    return [{"findings": total, "anomalies": unusual[total.currency]} for total in totals]
+
+
+@page("checks/line/")
+@consistent
+def checks_line(desk: Desk) -> HttpResponse:
+    """A large portfolio's dashboard fetches it, and so shows the balances sooner."""
+    found = _checks(desk.properties_in_currency)
+    return desk.render("checks_line", _("Findings"), found=found, only=desk.query("currency"))
 
 
 def _section(
@@ -141,7 +155,7 @@ def _syncs(desk: Desk) -> dict[str, Any]:
     }
 
 
-def start_sync(desk: Desk, properties: list[Any]) -> int:
+def start_sync(desk: Desk, properties: list[Property]) -> int:
     desk.request.session["sync_asked"] = (timezone.now().timestamp(), [property.slug for property in properties])
     return ask_for_sync(properties)
 

@@ -251,3 +251,16 @@ def test_from_the_dashboard_to_a_query_for_the_manager(browser):
     assert Path(download.value.path()).read_text() == letter
     press("Mark as disputed")
     expect(page.get_by_role("status")).to_contain_text("Disputed with the manager (2 items)")
+
+
+def test_a_large_portfolios_dashboard_fetches_the_same_cards(pms, desk, monkeypatch):
+    with_faults(pms)
+    pms.sync()
+    cards = re.compile(r"<a [^>]*>\s*<h3>Money at stake.*?last 6 months", re.S)
+    (inline,) = cards.findall(desk.open("index"))
+    monkeypatch.setattr("rentalfin.desk.screens.dashboard.ROWS_ON_A_PAGE", 0)
+    assert ("data-at-stake" in (page := desk.open("index")), 'data-fetch="/admin/checks/line/"' in page) == (
+        False,
+        True,
+    )
+    assert cards.findall(desk.open("checks_line").partition("data-part")[2]) == [inline]
