@@ -15,6 +15,7 @@ from reservations.deposits import settle_deposits
 from reservations.identity import mark_duplicates
 from reservations.linking import Linker
 from reservations.mentions import Mentions
+from reservations.offsets import taking_back_income
 from reservations.position import Position
 from reservations.rows import AliasRow, LinkRow, Stay, StayBook, stay_facts
 from reservations.schedule import by_stay, schedule_doubts
@@ -33,11 +34,12 @@ def settle(book: StayBook, entries: list[Entry], chart: Chart, today: dt.date) -
 
     mentions = Mentions(stays, book.aliases)
     entries, doubts = settle_deposits(entries, chart, mentions)
-    linker = Linker(stays, book.payments, mentions, today)
+    linker = Linker(stays, book.payments, mentions, today, book.installments)
     linker.link(entries, chart, book.links, _stated_stays(entries, stays, book.aliases))
     links = list(linker.links.values())
 
     doubts += linker.doubts
+    doubts += _income_taken_back(entries, chart)
     schedules = by_stay(book.installments)
     by_id = {stay.id: stay for stay in stays}
     merged = {pk for stay in stays if stay.merged_into_id for pk in (stay.id, stay.merged_into_id)}
@@ -86,6 +88,15 @@ def _trust_named_revenue(entries: list[Entry], links: list[LinkRow], chart: Char
         else entry
         for entry in entries
     ]
+
+
+def _income_taken_back(entries: list[Entry], chart: Chart) -> Iterator[Doubt]:
+    payouts = taking_back_income(entries, chart)
+    by_id = {entry.id: entry for entry in entries} if payouts else {}
+    for payout in payouts:
+        deposit = by_id[payout.other_side_id or 0]
+        facts = evidence(date=deposit.date, description=deposit.description, other=payout.description)
+        yield Doubt("deposit_was_a_payout", f"{payout.id}:{deposit.id}", -payout.amount, facts, payout.id)
 
 
 def _doubts_about(stay: Stay, position: Position, by_id: dict[int, Stay], lines_from: dt.date) -> Iterator[Doubt]:

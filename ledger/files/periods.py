@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger.files.days import DATE, date_parts, day_of, month_named
 from ledger.files.vocabulary import plain
-from ledger.months import add_months
+from ledger.months import month_end
 
 _NUMBERED = re.compile(r"(?<!\d)(?:(20\d\d)[-_/. ]?(0[1-9]|1[0-2])|(0?[1-9]|1[0-2])[-_/.](20\d\d))(?!\d)")
 _NAMED = re.compile(r"(?:\b([a-z]{3,}) (?:a|to|ate|au|bis|e|and) )?\b(?<!rio de )([a-z]{3,}) ?(?:de )?(20\d\d)\b")
@@ -35,7 +35,7 @@ class Period(NamedTuple):
 
 def months_of(year: int, first: int = 1, last: int = 12) -> Period:
     start = dt.date(year - (first > last), first, 1)
-    return Period(start, add_months(dt.date(year, last, 1), 1) - dt.timedelta(1))
+    return Period(start, month_end(dt.date(year, last, 1)))
 
 
 def stated_period(titles: Sequence[str], name: str, *, day_first: bool | None) -> Period | None:

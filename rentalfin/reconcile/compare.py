@@ -4,8 +4,9 @@ import datetime as dt
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
@@ -37,6 +38,7 @@ from review.reconcile.transfers import item_of
 class Reconciliation:
     """In every pair the file is the `report`, whatever kind of file it is."""
 
+    books: Books
     kind: str
     period: Period
     part: Selection
@@ -44,10 +46,10 @@ class Reconciliation:
     decisions: list[MatchDecision]
     places: dict[str, str]  # of the file's items
     spare: list[Pair]  # lone credits that are no differences, but that a person may match
-    _accepted: dict[tuple[frozenset[str], frozenset[str], Decimal], MatchDecision] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self._accepted = {
+    @cached_property
+    def _accepted(self) -> dict[tuple[frozenset[str], frozenset[str], Decimal], MatchDecision]:
+        return {
             (frozenset(one.report_keys), frozenset(one.book_keys), one.difference): one
             for one in self.decisions
             if one.verdict == Verdict.ACCEPT
@@ -86,15 +88,20 @@ def _keyed(rows: Iterable[Movement]) -> Iterable[tuple[Item, str]]:
         yield Item(f"{digest}-{seen[digest]}", row.date, row.amount, row.description), row.place
 
 
+def decisions_in_force(upload: Upload) -> list[MatchDecision]:
+    return list(upload.property.match_decisions.filter(is_active=True).order_by("-pk"))
+
+
 @consistent
-def compare(upload: Upload, content: FileContent) -> Reconciliation:
+def compare(upload: Upload, content: FileContent, books: Books | None = None) -> Reconciliation:
+    """`books` are the property's, for a caller that has them and holds their lock."""
     property, choices = upload.property, Choices(**upload.options)
-    today, books = report_day([property])[0], load_books(property)
+    today, books = report_day([property])[0], books or load_books(property)
     if content.kind != FileKind.STATEMENT and not any(stay.has_money for stay in content.stays):
         raise RentalfinError(_("The file has no amounts to compare. Import it, and its stays are checked in findings."))
     part = select(content, property, choices, None)
     refuse_obstacles(content, part.unreadable, choices, bytes(upload.document.content))
-    stored = list(property.match_decisions.filter(is_active=True).order_by("-pk"))
+    stored = decisions_in_force(upload)
     decisions = Decisions(
         [(one.report_keys, one.book_keys) for one in stored if one.verdict == Verdict.MATCH],
         {(a, b) for one in stored if one.verdict == Verdict.UNMATCH for a in one.report_keys for b in one.book_keys},
@@ -108,7 +115,7 @@ def compare(upload: Upload, content: FileContent) -> Reconciliation:
         days = [stay.record.check_out for stay in stays]
         covered = asked or (min(days, default=today), max(days, default=today))
         return Reconciliation(
-            Comparison.CHANNEL, covered, part, pairs, stored, places, [Pair((), (item,)) for item in credits]
+            books, Comparison.CHANNEL, covered, part, pairs, stored, places, [Pair((), (item,)) for item in credits]
         )
 
     keyed = list(_keyed(part.movements))
@@ -119,16 +126,15 @@ def compare(upload: Upload, content: FileContent) -> Reconciliation:
     if kind == Comparison.BANK:
         pairs, deposits = _against_payouts(items, books, decisions, asked)
         days = [item.date for item in items]
-        return Reconciliation(
-            kind, asked or (min(days), max(days)), part, pairs, stored, places, [Pair((item,), ()) for item in deposits]
-        )
+        spare = [Pair((item,), ()) for item in deposits]
+        return Reconciliation(books, kind, asked or (min(days), max(days)), part, pairs, stored, places, spare)
     if asked and period != asked:
         items = [item for item in items if month_of(item.date) == month]
         if not items:
             raise RentalfinError(_("The file has no lines of %(month)s.") % {"month": choices.month})
     period = asked or period
     pairs = match(items, _managers_lines(books), decisions, period, sure_category(books.categorizer))
-    return Reconciliation(kind, period, part, pairs, stored, places, [])
+    return Reconciliation(books, kind, period, part, pairs, stored, places, [])
 
 
 def _kind(upload: Upload, content: FileContent, part: Selection, books: Books) -> str:
@@ -142,10 +148,7 @@ def _managers_lines(books: Books) -> list[Item]:
     opening = books.chart.category_id["opening_balance"]
     lines = [e for e in books.entries if e.status != TransactionStatus.VOID and e.category_id != opening]
     held = [entry for entry in lines if kinds[entry.source_id] == AccountKind.MANAGER]
-    return [
-        item_of(entry)._replace(date=entry.adjusts_day or entry.date)  # a report has a late line on its own day
-        for entry in held or (entry for entry in lines if kinds[entry.source_id] in MONEY_ACCOUNTS)
-    ]
+    return list(map(item_of, held or (entry for entry in lines if kinds[entry.source_id] in MONEY_ACCOUNTS)))
 
 
 def _against_payouts(

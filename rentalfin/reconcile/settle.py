@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from django.db import transaction
@@ -16,7 +17,7 @@ from ledger.months import month_of, months_between
 from ledger.setup import managers_account, typed_source
 from rentalfin.desk.bookkeeping import add_entry, check_day
 from rentalfin.models import Comparison, ReconciledMonth, Upload
-from rentalfin.reconcile.compare import Reconciliation, compare
+from rentalfin.reconcile.compare import Reconciliation, compare, decisions_in_force
 from rentalfin.reconcile.grid import month_sums
 from rentalfin.sync.edits import editing
 from rentalfin.sync.imports.accounts import middle_day
@@ -64,14 +65,16 @@ def _note_months(upload: Upload, result: Reconciliation, act: Act) -> None:
 
 
 def pair_key(pair: Pair) -> str:
+    """With the difference, so that nobody accepts one that they did not see."""
     keys = [[item.key for item in side] for side in (pair.report, pair.books)]
-    return hashlib.blake2s(repr(keys).encode(), digest_size=8).hexdigest()
+    return hashlib.blake2s(f"{keys} {pair.difference:.2f}".encode(), digest_size=8).hexdigest()
 
 
 def _shown(result: Reconciliation, keys: Collection[str]) -> list[Pair]:
+    keys = set(keys)
     pairs = [pair for pair in (*result.pairs, *result.spare) if pair_key(pair) in keys]
     refuse_unless(keys, _("Tick the lines first."))
-    refuse_unless(len(pairs) == len(set(keys)), _("These lines changed after you opened the page. Check them again."))
+    refuse_unless(len(pairs) == len(keys), _("These lines changed after you opened the page. Check them again."))
     return pairs
 
 
@@ -96,7 +99,10 @@ def decide(upload: Upload, content: FileContent, verdict: str, keys: Collection[
                 _retire(earlier, act)
         facts = {"report_keys": ours, "book_keys": theirs, "difference": pair.difference, "note": note}
         save(MatchDecision(property=upload.property, verdict=verdict, **facts), act)
-    reconcile(upload, content, act)
+    if verdict == Verdict.ACCEPT:
+        _note_months(upload, replace(result, decisions=decisions_in_force(upload)), act)
+    else:  # the lines that it frees may match others
+        _note_months(upload, compare(upload, content, result.books), act)
 
 
 @transaction.atomic
@@ -105,7 +111,7 @@ def reopen(upload: Upload, content: FileContent, keys: Collection[str], act: Act
     result = compare(upload, content)
     for accepted in filter(None, map(result.acceptance, _shown(result, keys))):
         _retire(accepted, act)
-    reconcile(upload, content, act)
+    _note_months(upload, replace(result, decisions=decisions_in_force(upload)), act)
 
 
 def _retire(decision: MatchDecision, act: Act) -> None:
@@ -129,4 +135,4 @@ def enter_missing(upload: Upload, content: FileContent, keys: Collection[str], a
             filed = edit.books.categorizer.decide(item.description, is_credit=item.amount > 0)
             made = add_entry(edit, source.pk, item.date, item.amount, item.description, filed.category_id)
             edit.revise([made], **filed._asdict(), categorized_by_person=False)
-    reconcile(upload, content, act)
+    _note_months(upload, compare(upload, content), act)

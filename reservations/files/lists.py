@@ -14,11 +14,13 @@ from reservations.choices import StayStatus
 from reservations.files.content import FileContent, FileStay
 from reservations.files.layouts import PACKAGE, list_channel
 from reservations.files.lines import Line, LineError, read_lines
+from reservations.identity import NET_MARGIN
+from reservations.names import compatible, is_placeholder
 from reservations.rows import Record
 
 
 def read_list(tables: list[Table], name: str, options: ReadOptions, content: FileContent) -> None:
-    found: dict[tuple[str, str, str, str, str, str], FileStay] = {}
+    found: dict[tuple[str, ...], FileStay] = {}
     for table in tables:
         channel = list_channel(table.header)
         for line in read_lines(table, name, options, content, channel=channel):
@@ -36,7 +38,7 @@ def read_list(tables: list[Table], name: str, options: ReadOptions, content: Fil
             ):
                 content.assume(_("Some reservations have no value. They were read as stays with no money."))
             record = stay.record
-            key = (
+            key: tuple[str, ...] = (
                 record.external_id,
                 record.status,
                 str(record.check_in),
@@ -48,6 +50,9 @@ def read_list(tables: list[Table], name: str, options: ReadOptions, content: Fil
                 found[key] = stay
             elif found[key].record == record:
                 line.skip(content, _("Repeats a reservation above."))
+            elif _is_rewritten(found[key].record, record):
+                content.assume(_("Rows of the same reservation with about the same value count once."))
+                found[*key, stay.place] = stay
             else:
                 content.assume(_("Rows of the same reservation were added together."))
                 found[key] = _added(found[key], stay)
@@ -59,6 +64,13 @@ def read_list(tables: list[Table], name: str, options: ReadOptions, content: Fil
         external_id += f":{seen[external_id]}" if seen[external_id] > 1 else ""
         found[key] = found[key]._replace(record=found[key].record._replace(external_id=external_id))
     content.stays += found.values()
+
+
+def _is_rewritten(first: Record, second: Record) -> bool:
+    """A platform may list a stay's old record beside its new one. Its parts would differ in note, guest or value."""
+    names = first.guest_name, second.guest_name
+    is_one_guest = compatible(*names) or any(map(is_placeholder, names))
+    return is_one_guest and first.note == second.note and abs(first.net - second.net) <= first.net * NET_MARGIN
 
 
 def _added(first: FileStay, second: FileStay) -> FileStay:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median_high
 
 from ledger.files.content import Movement
-from ledger.months import add_months, month_of
+from ledger.months import month_end, month_of
 from review.reconcile.pairs import Item, Period
 
 
@@ -24,4 +24,4 @@ def period_of(report: Sequence[Item | Movement]) -> Period | None:
         months.popleft()
     while len(months) > 1 and is_stray(months[-1], months[-2]):
         months.pop()
-    return months[0], add_months(months[-1], 1) - dt.timedelta(days=1)
+    return months[0], month_end(months[-1])

@@ -2,35 +2,33 @@
 
 from typing import Any
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from ledger.choices import AccountKind, SourceKind, TransactionStatus
+from ledger.choices import AccountKind, TransactionStatus
 from ledger.errors import refuse_unless
 from ledger.models import Account, Property, Transaction
 from ledger.setup import managers_account
-from rentalfin.desk import bookkeeping
 from rentalfin.desk.connections import record_payout
 from rentalfin.desk.screens.base import Desk, action, form_page, url
 from rentalfin.desk.screens.fields import DayField, MoneyField
 from rentalfin.desk.screens.forms import take_form
-from rentalfin.sync.connectors import platforms
+from rentalfin.sync.edits import editing
+from rentalfin.sync.imports.payouts import pay_out, without_payouts
 
 SHOWN = 50
 
 
 def _paying_account(property: Property) -> Account:
-    sources = property.sources.filter(kind=SourceKind.CONNECTION).select_related("account").order_by("-pk")
-    silent = (source.account for source in sources if not platforms()[source.platform].has_payouts)
-    return next(silent, None) or managers_account(property)
+    return next((source.account for source in without_payouts(property)), None) or managers_account(property)
 
 
 def _unexplained_deposits(property: Property) -> QuerySet[Transaction]:
     deposits = property.transactions.filter(source__account__kind=AccountKind.BANK, amount__gt=0, other_side=None)
     explained = ("opening_balance", "owner_payout", "transfer")
-    return deposits.filter(status=TransactionStatus.POSTED).exclude(category__slug__in=explained)
+    taken_back = Transaction.objects.filter(other_side=OuterRef("pk"), status=TransactionStatus.POSTED)
+    return deposits.filter(~Exists(taken_back), status=TransactionStatus.POSTED).exclude(category__slug__in=explained)
 
 
 @form_page("properties/<int:pk>/payouts/")
@@ -59,12 +57,11 @@ def payouts(desk: Desk, pk: int) -> HttpResponse:
 
 
 @action("properties/<int:pk>/payouts/bank/")
-@transaction.atomic
 def payouts_from_the_bank(desk: Desk, pk: int) -> HttpResponse:
     record, act = desk.get(Property, pk), desk.act(_("Payout to the owners"), undoable=True)
     ticked = [desk.get(Transaction, each).pk for each in desk.request.POST.getlist("deposit")[:SHOWN]]
-    deposits = list(_unexplained_deposits(record).filter(pk__in=ticked))
-    refuse_unless(deposits, _("Tick the deposits that came from the manager."))
-    for deposit in deposits:
-        bookkeeping.mark_as_transfer(deposit, _paying_account(record), act)
+    with editing(record, act) as edit:
+        deposits = set(_unexplained_deposits(record).filter(pk__in=ticked).values_list("pk", flat=True))
+        refuse_unless(deposits, _("Tick the deposits that came from the manager."))
+        pay_out(edit, deposits, _paying_account(record))
     return desk.done(_("Saved."), url("payouts", pk), act)

@@ -121,7 +121,8 @@ def _differences_sheet(result: Reconciliation, labels: dict[str, str]) -> bytes:
 
 @action("files/<int:pk>/decide/")
 def decide_lines(desk: Desk, pk: int) -> HttpResponse:
-    upload = desk.get(Upload, pk)
+    if not (upload := desk.get(Upload, pk)).comparison:
+        return redirect(url("file", pk))
     content, keys, note = read_upload(upload), desk.request.POST.getlist("pair"), desk.posted("note")[:500]
     choice, _space, own_key = desk.posted("choice").partition(" ")
     keys = [own_key] if own_key else keys

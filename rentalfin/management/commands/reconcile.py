@@ -1,5 +1,4 @@
-import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from typing import Any
 
 from django.db import transaction
@@ -7,7 +6,9 @@ from django.utils.translation import gettext as _
 
 from ledger.acts import Act
 from ledger.errors import RentalfinError
+from ledger.months import month_label
 from ledger.scope import operator_scope
+from rentalfin.closing.periods import read_month
 from rentalfin.management import base, files
 from rentalfin.models import Comparison
 from rentalfin.reconcile.settle import reconcile
@@ -17,28 +18,22 @@ from rentalfin.sync.imports import summary
 from rentalfin.sync.imports.uploads import new_upload
 
 
-def month(text: str) -> str:
-    if not re.fullmatch(r"\d{4}-\d\d", text, re.ASCII):
-        raise ArgumentTypeError(_("“%(text)s” is not a month written YYYY-MM") % {"text": text})
-    base.day(f"{text}-01")
-    return text
-
-
 class Command(base.BooksCommand):
     help = "Compare a manager's report, a bank statement or a channel's export with the books. Nothing is posted."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("--property", required=True)
-        add("--month", type=month, metavar="YYYY-MM", help=_("Default: the months that the file covers."))
+        add("--month", metavar="YYYY-MM", help=_("Default: the months that the file covers."))
         kinds = (Comparison.REPORT.value, Comparison.BANK.value)
         add("--as", dest="kind", choices=kinds, default="", help=_("What a statement is. Default: told from the file."))
         files.add_file_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         (property,) = operator_scope(options["workspace"]).properties(options["property"])
+        month = month_label(read_month(options["month"])) if options["month"] else ""
         try:
-            data, content, choices = files.read_given(options, property, month=options["month"] or "")
+            data, content, choices = files.read_given(options, property, month=month)
             with transaction.atomic():
                 upload = new_upload(property, options["file"].name, data, choices)
                 upload.comparison = options["kind"]

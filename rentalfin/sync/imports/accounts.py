@@ -143,7 +143,7 @@ def declared_payouts(books: Books) -> list[Item]:
     return [
         item_of(entry)
         for entry in books.entries
-        if entry.category_id in categories
+        if (entry.category_id in categories or entry.other_side_id)
         and entry.amount < 0
         and entry.status != TransactionStatus.VOID
         and chart.kind_of_source[entry.source_id] in (AccountKind.MANAGER, AccountKind.CHANNEL)

@@ -14,8 +14,8 @@ from ledger.models import Account, Property, Source
 from ledger.money import ZERO
 from ledger.months import month_of
 from rentalfin.sync.books import Books
-from rentalfin.sync.connectors import platforms
 from rentalfin.sync.imports.accounts import Accounts, Destination
+from rentalfin.sync.imports.payouts import without_payouts
 from rentalfin.sync.imports.plan import Fate, ImportPlan
 from rentalfin.sync.imports.selection import Selection, select
 from rentalfin.sync.imports.uploads import imports_in_force
@@ -79,7 +79,7 @@ def plan_file(
             posted.append((destination, source_of(account)))
             plan.post(rows, posted[-1][1], account.kind, same_layout)
     is_banks = any(destination.account.kind == AccountKind.BANK for destination, _source_id in posted)
-    if is_banks and any(not platforms()[source.platform].has_payouts for source in connections):
+    if is_banks and without_payouts(property):
         part.notes.append(
             _("The platform has no record of payouts, so deposits that look like rent are taken for them.")
         )

@@ -1,28 +1,25 @@
 """Previewing a file and importing it, by one plan."""
 
-import datetime as dt
 import itertools
 from dataclasses import replace
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from ledger import bulk
 from ledger.acts import Act, save
-from ledger.choices import AccountKind, BatchKind, CategoryKind, SourceKind, TransactionStatus
+from ledger.choices import BatchKind, SourceKind
 from ledger.errors import RentalfinError
 from ledger.files.content import Unreadable
-from ledger.models import Account, Batch, Property, Source
+from ledger.models import Account, Property, Source
 from ledger.money import ZERO
-from rentalfin.desk.bookkeeping import mark_as_transfer
 from rentalfin.models import Upload
 from rentalfin.reports.base import consistent
 from rentalfin.reports.formats import number
 from rentalfin.reports.freshness import report_day
 from rentalfin.sync.books import Books, load_books
-from rentalfin.sync.connectors import platforms
 from rentalfin.sync.edits import Edit, editing
 from rentalfin.sync.imports.choices import ACCOUNT, Choices, UndecidedError, remember
+from rentalfin.sync.imports.payouts import take_deposits_as_payouts
 from rentalfin.sync.imports.plan import ImportPlan
 from rentalfin.sync.imports.routes import Preview, plan_file
 from rentalfin.sync.imports.uploads import note_first_statements, remember_choices
@@ -30,7 +27,6 @@ from reservations.files.content import FileContent
 from reservations.files.read import is_pdf
 
 _ROWS_NAMED = 10
-_LAST_PAYOUT_WITHIN = dt.timedelta(days=60)
 
 
 class PreviewChangedError(RentalfinError):
@@ -65,7 +61,6 @@ def preview(property: Property, data: bytes, content: FileContent, choices: Choi
     return plan_file(property, data, content, plan, lambda account: _file_source(account) or -next(numbers))
 
 
-@transaction.atomic
 def import_file(upload: Upload, content: FileContent, act: Act, previewed: str | None = None) -> Preview:
     """With `previewed`, the digest of a preview, it does exactly what that showed or nothing."""
     property, choices, data = upload.property, Choices(**upload.options), bytes(upload.document.content)
@@ -87,9 +82,9 @@ def import_file(upload: Upload, content: FileContent, act: Act, previewed: str |
         if previewed not in (None, result.digest()):
             raise PreviewChangedError(_("The preview has changed, so nothing was saved. Check it, then import."))
         _adopt(edit, plan.books)
+        take_deposits_as_payouts(edit)
         edit.doubts = plan.doubts
         _record(upload, result, edit)
-    _take_deposits_as_payouts(property, edit.batch, edit.act)
     return result
 
 
@@ -114,14 +109,3 @@ def _record(upload: Upload, result: Preview, edit: Edit) -> None:
     for account, _rows, memo in result.destinations:
         if memo and account.pk:
             remember(upload.property, ACCOUNT, memo, account.pk, edit.act)
-
-
-def _take_deposits_as_payouts(property: Property, batch: Batch, act: Act) -> None:
-    """A platform with no record of payouts has credited all the rent already, so a deposit must not add it again."""
-    posted = property.transactions.filter(batch=batch, status=TransactionStatus.POSTED, other_side=None)
-    deposits = posted.filter(source__account__kind=AccountKind.BANK, category__kind=CategoryKind.RENT, amount__gt=0)
-    for source in property.sources.filter(kind=SourceKind.CONNECTION).order_by("-pk"):
-        if not platforms()[source.platform].has_payouts:
-            last = source.ends_on + _LAST_PAYOUT_WITHIN if source.ends_on else dt.date.max
-            for deposit in deposits.filter(date__range=(source.starts_on or source.history_start or dt.date.min, last)):
-                mark_as_transfer(deposit, source.account, act)

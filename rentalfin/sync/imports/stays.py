@@ -17,6 +17,25 @@ BOOKED_AHEAD = dt.timedelta(days=365)
 
 
 def follow_list(book: StayBook, records: list[Record], chart: Chart, visit: Visit) -> StayBook:
+    """A list may be partial, so a stay that it seems to have dropped still counts, and is put in doubt."""
+    groups = group_records(book.stays, book.aliases, records, visit.source_id, visit.today)
+    first, last = min(record.check_out for record in records), max(record.check_out for record in records)
+    made = max(record.booked_on or dt.date.max for record in records)  # an old list knows no later booking
+    channels = {record.channel for record in records}
+    expected = {
+        stay.id: bool(group.records)
+        for group in groups
+        if (stay := group.stay) and stay.source_id == visit.source_id and stay.listed and stay.channel in channels
+        if first <= stay.check_out and (stay.check_out <= last or last > visit.today) and stay.booked_on <= made
+    }
+    dropped = {stay_id for stay_id, is_there in expected.items() if not is_there}
+    book = _follow(book, records, chart, visit)
+    if len(dropped) * 2 > len(expected):  # it is some other list
+        return book
+    return replace(book, stays=[stay._replace(listed=False) if stay.id in dropped else stay for stay in book.stays])
+
+
+def _follow(book: StayBook, records: list[Record], chart: Chart, visit: Visit) -> StayBook:
     """A stay with no booking date is taken as booked long ago, or its advance would count twice: passed on, and due."""
     stored = {stay.external_id: stay.booked_on for stay in book.stays}
 
@@ -35,7 +54,7 @@ def follow_channel(
     paid: dict[str, list[tuple[dt.date, Decimal]]] = defaultdict(list)
     for entry in entries:
         is_rent = chart.category_kind[entry.category_id] in (CategoryKind.RENT, CategoryKind.DEDUCTION)
-        if is_rent and entry.status != TransactionStatus.VOID:
+        if is_rent and entry.status != TransactionStatus.VOID and not entry.other_side_id:
             paid[entry.source_description.rpartition(" ")[2]].append((entry.date, entry.amount))
     due: dict[str, Decimal] = defaultdict(Decimal)
     for row in to_come:
@@ -62,4 +81,4 @@ def follow_channel(
             ]
         stays += [stay] if stay else []
         records += group.records
-    return follow_list(replace(book, stays=stays), records, chart, visit)
+    return _follow(replace(book, stays=stays), records, chart, visit)

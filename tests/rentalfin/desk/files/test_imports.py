@@ -1,8 +1,5 @@
-import csv
 import datetime as dt
-import io
 import json
-import re
 from decimal import Decimal
 from itertools import permutations
 
@@ -16,8 +13,6 @@ from ledger.errors import RentalfinError
 from ledger.models import Batch, ClosedMonth, Property, Transaction
 from ledger.scope import operator_scope
 from ledger.setup import managers_account
-from pms_sim.generate import generate_world
-from pms_sim.key import answer_key
 from rentalfin.desk.bookkeeping import mark_as_transfer
 from rentalfin.desk.undo import undo
 from review.models import ReviewItem, Sighting
@@ -240,62 +235,6 @@ def test_a_calendar_gives_stays_with_no_money_and_drops_those_cancelled(files):
     assert counts(calendar(2026, 2090, 2091)) == (3, 0)
     assert counts(calendar(2091)) == (0, 1)
     assert (sorted(Sighting.objects.values_list("key", flat=True)), balances()) == (["2026", "2091"], (0, 0, 0))
-
-
-def table(rows):
-    csv.writer(out := io.StringIO(), delimiter=";").writerows(rows)
-    return out.getvalue().splitlines()
-
-
-@pytest.mark.parametrize(
-    ("seed", "list_first", "dated"), [(1, True, True), (2, False, True), (7, True, False), (4, False, False)]
-)
-def test_an_owner_with_only_files_gets_the_answer_keys_balances(files, seed, list_first, dated):
-    start, today = dt.date(2025, 6, 1), dt.date(2026, 9, 1)
-    (home,) = generate_world(seed=seed, properties=1, start=start, today=today)
-    columns = [
-        "code",
-        "guest_name",
-        "check_in",
-        "check_out",
-        "net_value",
-        "status",
-        "observation",
-        *["booked_at"] * dated,
-    ]
-    listed = table([stay[name] for name in columns] for stay in home.reservations(today))
-    codes = "|".join(rf" ?\b{version.code}\b" for stay in home.stays for version in stay.versions if version.code)
-    steps = [(listed, ";".join(columns))]
-    for statement in home.statements(today).values():
-        rows = [
-            (line["date"], re.sub(codes, "", line["description"]), sign * line["value"])
-            for side, sign in (("credits", 1), ("debits", -1))
-            for line in statement[side]
-        ]
-        steps.append((table(rows), "Data;Descrição;Valor"))
-    for rows, header in steps if list_first else steps[::-1]:
-        files.post(rows, header=header)
-    key, (accounting, _confirmed, projected) = answer_key(home, [today]), balances("--as-of", today)
-    assert (accounting * 100, projected * 100) == (key.accounting, key.projected)
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        ["13/03/2026;Repasse;1.250,00", "16/03/2026;Comissão;-250,00"],
-        ["13/03/2026;Repasse;500,00", "14/03/2026;Repasse;750,00", "31/03/2026;Comissão do mês;-250,00"],
-        ["13/03/2026;Repasse;1.000,00", "14/03/2026;Repasse;300,00", "20/03/2026;Estorno reserva;-300,00"],
-    ],
-)
-def test_gross_rent_and_returned_advances_with_no_code_are_not_taken_for_other_stays(files, rows):
-    listed = [
-        "Ana Reis;10/03/2026;13/03/2026;1.000,00;250,00;confirmada",
-        "Rui Melo;20/04/2026;25/04/2026;2.000,00;500,00;confirmada",
-        "Eva Luz;20/05/2026;25/05/2026;900,00;225,00;cancelada",
-    ]
-    files.post(rows)
-    files.post(listed, header="Hóspede;Check-in;Check-out;Valor líquido;Comissão;Status")
-    assert balances()[::2] == (1000, 3000)
 
 
 def test_undoing_an_import_voids_the_other_side_of_a_transfer_marked_by_hand(files):

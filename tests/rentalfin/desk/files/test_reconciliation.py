@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from python_calamine import CalamineWorkbook
 
+from ledger.errors import RentalfinError
 from pms_sim.folder import FolderProperty
 from rentalfin.desk.screens.base import url
 from rentalfin.models import Upload
@@ -42,6 +43,9 @@ def test_the_differences_add_up_to_the_gap_and_nothing_is_posted(books, files):
     assert (lines(), standing()) == (before, [("2026-02", "differences", 4)])
     assert report("reconciliation", "--month", "2026-02")["pairs"] == answer["pairs"]
     assert "-123.00" in command("reconcile", files.write(REPORT), "--property", "casa")
+    assert files.compare(REPORT, "--month", "2026-02")["pairs"] == answer["pairs"]
+    with pytest.raises(RentalfinError, match="2026-09"):
+        files.compare(REPORT, "--month", "2026-13")
 
 
 def test_decisions_outlive_a_corrected_report(books, files, desk):
@@ -61,9 +65,11 @@ def test_decisions_outlive_a_corrected_report(books, files, desk):
         decide("match", "Xpto", "Piscina") == decide("accept", "Gás", note="combinado") == decide("enter", "Zeta") == []
     )
     assert (standing(), balances()[0]) == ([("2026-02", "reconciled", 0)], 197)
+    for choice, unsettled in (("reopen", 1), ("accept", 0)):
+        assert (decide(choice, "Gás", note="combinado"), standing()[0][2]) == ([], unsettled)
 
     sheet = desk.client.get(url("comparison", Upload.objects.get().pk, export="xlsx")).content
-    rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[-2:] for row in rows[1:]] == [[-90, "combinado"], [-90, ""]]
 
     assert files.compare(REPORT[::-1])["unsettled"] == 0
