@@ -16,6 +16,7 @@ from ledger.money import ZERO
 from reservations import offsets
 from reservations.amounts import by_shortfall, link_by_amount, may_pay
 from reservations.choices import LinkMethod
+from reservations.identity import NET_MARGIN
 from reservations.mentions import Mentions, days_in
 from reservations.rows import InstallmentRow, LinkRow, PaymentRow, Stay
 from reservations.tally import Tally
@@ -75,9 +76,13 @@ class Linker(Tally):
             self.weigh_deductions(deductions, kinds)
         if unnamed:
             rent = [entry for entry in entries if entry.amount > 0]
-            anonymous = self._offset(self._link_unnamed(unnamed), fees, refunds)
+            anonymous, by_code = self._link_unnamed(unnamed)
+            waiting = self._link_unknown_codes(by_code)
+            anonymous = self._offset(anonymous, fees, refunds)
             anonymous = offsets.less_monthly_commission(anonymous, rent, fees, self.stays)
-            self._set_provisionally(link_by_amount(self, anonymous, self._installments))
+            anonymous = link_by_amount(self, anonymous, self._installments)
+            self._link_revalued(waiting)
+            self._set_provisionally(anonymous)
         for entry, stay in given_back:
             # No source says what this guest paid. One whose whole net came through owes nothing more after a refund.
             beyond = self.linked(stay) - stay.net
@@ -98,16 +103,15 @@ class Linker(Tally):
                     self._doubt("link_outdated", entry, gap)
         return [entry for entry in entries if entry.id not in decided]
 
-    def _link_unnamed(self, entries: list[Entry]) -> list[Entry]:
-        """Returns the credits that say nothing of any stay."""
+    def _link_unnamed(self, entries: list[Entry]) -> tuple[list[Entry], list[list[Entry]]]:
+        """Returns the credits that say nothing of any stay, and those of each unknown code."""
         by_unknown_code: dict[str, list[Entry]] = defaultdict(list)
         anonymous: list[Entry] = []
         for entry in entries:
             code = self._mentions.unknown_code(entry.description)
             if not self._link_by_guest_or_dates(entry, must_fit=code is not None):
                 (by_unknown_code[code] if code else anonymous).append(entry)
-        self._link_unknown_codes(by_unknown_code)
-        return anonymous
+        return anonymous, list(by_unknown_code.values())
 
     def _offset(self, credits: list[Entry], fees: list[Entry], refunds: list[Entry]) -> list[Entry]:
         """Link the credits that a deduction explains, and return the others."""
@@ -139,13 +143,14 @@ class Linker(Tally):
         self._share(entry, named, method)
         return True
 
-    def _link_unknown_codes(self, by_code: dict[str, list[Entry]]) -> None:
-        """Credits wait for their stay, unless they are exactly what a finished stay is short of.
+    def _link_unknown_codes(self, by_code: list[list[Entry]]) -> list[list[Entry]]:
+        """Link a code's credits if they are exactly what a finished stay is short of, and return the others.
 
         That is how they look when the stay's code changed before any sync had seen it.
         """
         short_of = by_shortfall(self, self.open_stays()) if by_code else {}
-        for entries in by_code.values():
+        waiting = []
+        for entries in by_code:
             last = entries[-1].date
             total = sum((entry.amount for entry in entries), ZERO)
             fits = [
@@ -153,11 +158,28 @@ class Linker(Tally):
                 for stay in short_of.get(total, ())
                 if may_pay(last, stay) and stay.check_out < self._today and self.shortfall(stay) == total
             ]
-            stay = min(fits, key=lambda stay: abs(stay.check_out - last), default=None)
-            for entry in entries:
-                if stay:
-                    self.add(entry, stay, entry.amount, LinkMethod.PROVISIONAL)
-                self._doubt("provisional_link" if stay else "unmatched_payout", entry, entry.amount)
+            if fits:
+                self._link_code(entries, min(fits, key=lambda stay: abs(stay.check_out - last)))
+            else:
+                waiting.append(entries)
+        return waiting
+
+    def _link_revalued(self, by_code: list[list[Entry]]) -> None:
+        """The value may have changed with the code. With no paid total to go by, one near stay with no credit fits."""
+        bare = (
+            [s for s in self.open_stays() if not s.payments_reported and s.check_out < self._today] if by_code else []
+        )
+        for entries in by_code:
+            total = sum(entry.amount for entry in entries)
+            near = (stay for stay in bare if abs(stay.net - total) <= stay.net * NET_MARGIN and not self.linked(stay))
+            fits = [stay for stay in near if may_pay(entries[0].date, stay) and may_pay(entries[-1].date, stay)]
+            self._link_code(entries, fits[0] if len(fits) == 1 else None)
+
+    def _link_code(self, entries: list[Entry], stay: Stay | None) -> None:
+        for entry in entries:
+            if stay:
+                self.add(entry, stay, entry.amount, LinkMethod.PROVISIONAL)
+            self._doubt("provisional_link" if stay else "unmatched_payout", entry, entry.amount)
 
     def _set_provisionally(self, entries: list[Entry]) -> None:
         """Set each credit against the stays booked by then, oldest first, so that it never counts twice."""

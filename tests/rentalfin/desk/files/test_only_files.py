@@ -152,3 +152,13 @@ def test_a_stay_that_a_later_list_lacks_is_in_doubt(files):
         files.post(rows, header=LIST)
         assert queue() == doubts
     assert (balances()[2], report("balance")["in_doubt"]) == (Decimal("4000.10"), "900.00")
+
+
+@pytest.mark.parametrize(
+    ("amount", "outstanding", "kind"), [(970, "30.10", "provisional_link"), (800, "1000.10", "unmatched_payout")]
+)
+def test_a_stay_whose_code_and_value_changed_before_the_list_was_made(files, amount, outstanding, kind):
+    files.post([PAST], header=LIST)
+    files.post([FIRST_LINE])
+    files.post([f"13/03/2026;Repasse reserva ZX900;{amount}"])
+    assert (balances()[2] - balances()[0], queue()) == (Decimal(outstanding), [(kind, amount)])
