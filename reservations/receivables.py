@@ -44,11 +44,14 @@ def as_of(stays: QuerySet[Reservation], day: dt.date) -> QuerySet[Any]:
     )
 
 
-_OF_THE_STAYS = "reservation_id = ANY(%s::bigint[]) AND date <= %s GROUP BY 1"
-_PAID = f"SELECT reservation_id, sum(amount) FROM reservations_guestpayment WHERE {_OF_THE_STAYS}"
-_LINKED = f"""
+_PAID = """
+    SELECT reservation_id, coalesce(sum(amount) FILTER (WHERE date <= %(day)s), 0.00),
+        CASE WHEN min(date) > %(day)s THEN sum(amount) FILTER (WHERE estimated AND amount > 0) END
+    FROM reservations_guestpayment WHERE reservation_id = ANY(%(stays)s::bigint[]) GROUP BY 1
+"""
+_LINKED = """
     SELECT reservation_id, sum(greatest(amount, 0.00)), sum(greatest(-amount, 0.00)), sum(undone)
-    FROM reservations_staylink WHERE {_OF_THE_STAYS}
+    FROM reservations_staylink WHERE reservation_id = ANY(%s::bigint[]) AND date <= %s GROUP BY 1
 """
 _UNSETTLED = "SELECT reservation_id FROM reservations_settled WHERE property_id = ANY(%s::bigint[]) AND since > %s"
 _DUPLICATES = "SELECT id, duplicate_of_id FROM reservations_reservation WHERE duplicate_of_id = ANY(%s::bigint[])"
@@ -58,10 +61,12 @@ def positions(owed: Iterable[tuple[int, Decimal | None]], day: dt.date) -> dict[
     if not (nets := dict(owed)):
         return {}
     duplicates = fetch(_DUPLICATES, [ids := id_array(nets)])
-    paid = dict(fetch(_PAID, [id_array([*nets, *dict(duplicates)]), day]))
+    payments = fetch(_PAID, {"stays": id_array([*nets, *dict(duplicates)]), "day": day})
+    paid, undated = {row[0]: row[1] for row in payments}, {row[0]: row[2] for row in payments if row[2]}
     pool_duplicates(paid, duplicates)
     linked = {row[0]: row[1:] for row in fetch(_LINKED, [ids, day])}
-    return {pk: Position(net or ZERO, paid.get(pk, ZERO), *linked.get(pk, ())) for pk, net in nets.items()}
+    found = {pk: Position(net or ZERO, paid.get(pk, ZERO), *linked.get(pk, ())) for pk, net in nets.items()}
+    return found | {pk: found[pk]._replace(paid_undated=amount) for pk, amount in undated.items() if pk in found}
 
 
 def receivables(properties: list[Property], day: dt.date) -> list[Receivable]:

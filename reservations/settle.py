@@ -28,7 +28,7 @@ class Settlement(NamedTuple):
 
 
 def settle(book: StayBook, entries: list[Entry], chart: Chart, today: dt.date) -> Settlement:
-    lines_from = _first_day_with_lines(entries, chart)
+    lines_from = first_day_with_lines(entries, chart)
     start = max(lines_from, chart.start_date or lines_from)
     stays = [_mark_settled(stay, lines_from, start) for stay in mark_duplicates(book.stays, today)]
 
@@ -62,7 +62,7 @@ def _stated_stays(entries: list[Entry], stays: list[Stay], aliases: list[AliasRo
     return {entry_id: by_id[stay.duplicate_of_id or stay.id] for entry_id, stay in found if stay}
 
 
-def _first_day_with_lines(entries: list[Entry], chart: Chart) -> dt.date:
+def first_day_with_lines(entries: list[Entry], chart: Chart) -> dt.date:
     """Payouts before this day cannot be known."""
     covered_from = month_of(chart.history_start) if chart.history_start else dt.date.min
     if chart.start_date and not any(e.status == TransactionStatus.BEFORE_START and e.statement_month for e in entries):

@@ -114,6 +114,13 @@ KINDS: dict[str, Kind] = {
         _("Credit linked provisionally"),
         _("“%(description)s” of %(date)s names no known stay. It is set against open ones so that it counts once."),
     ),
+    "deposit_was_a_payout": Kind(
+        _("Income that was a payout arriving"),
+        _(
+            "“%(description)s” of %(date)s stays filed as income, but it is the payout “%(other)s” reaching the "
+            "account. The payout takes it back out of income, so that the money counts once."
+        ),
+    ),
     "link_outdated": Kind(
         _("Link no longer adds up"),
         _("“%(description)s” of %(date)s differs from the links that a person made."),

@@ -204,7 +204,7 @@ def _check_accounts(origin: Account, destination: Account) -> None:
     refuse_unless(are_two, _("A transfer is between two different accounts of one property."))
 
 
-def _add_other_side(edit: Edit, entry: Entry, source_id: int) -> None:
+def add_other_side(edit: Edit, entry: Entry, source_id: int) -> None:
     category_id = edit.books.chart.category_id["transfer"]
     other = add_entry(edit, source_id, entry.date, -entry.amount, entry.description, category_id)
     edit.revise([other], other_side_id=entry.id)
@@ -220,7 +220,7 @@ def transfer(origin: Account, destination: Account, day: dt.date, amount: Decima
     out_of, into = typed_source(origin), typed_source(destination)
     with editing(origin.property, act) as edit:
         made = add_entry(edit, out_of.pk, day, -amount, text, edit.books.chart.category_id["transfer"])
-        _add_other_side(edit, edit.entry(made), into.pk)
+        add_other_side(edit, edit.entry(made), into.pk)
     return made
 
 
@@ -233,4 +233,4 @@ def mark_as_transfer(record: Transaction, other: Account, act: Act) -> None:
         entry = posted(edit, record.pk)
         is_paired = entry.other_side_id and edit.entry(entry.other_side_id).status == TransactionStatus.POSTED
         refuse_unless(not (is_paired or entry.by_payer), _("It is a transfer already, or several people paid it."))
-        _add_other_side(edit, entry, source.pk)
+        add_other_side(edit, entry, source.pk)

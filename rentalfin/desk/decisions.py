@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from ledger.acts import Act, save
-from ledger.choices import TransactionStatus
+from ledger.choices import AccountKind, TransactionStatus
 from ledger.errors import refuse_unless
 from ledger.locks import Lock, lock_until_commit
 from ledger.models import Category, Receipt, Transaction
@@ -116,7 +116,7 @@ def _shares(edit: Edit, item: Any) -> dict[int, Decimal]:
 def _confirm_links(edit: Edit, item: Any, value: Any) -> None:
     if sum((shares := _shares(edit, item)).values()) == abs(edit.entry(item.transaction_id).amount):
         stays.link(edit, item.transaction_id, shares)
-    else:  # a person's links cover a whole credit, and the rest of this one must go on waiting for its stay
+    else:  # a person's links cover a whole credit, and the rest of this one is commission, or waits for its stay
         edit.mark([item.pk], ReviewStatus.DISMISSED)
 
 
@@ -132,6 +132,13 @@ def _not_rent(edit: Edit, item: Any, value: Any) -> None:
     edit.revise(
         [item.transaction_id], category_id=edit.books.chart.category_id["other_income"], **bookkeeping.BY_A_PERSON
     )
+
+
+def _other_money(edit: Edit, item: Any, value: Any) -> None:
+    chart = edit.books.chart
+    is_channels = chart.kind_of_source[edit.entry(item.transaction_id).source_id] == AccountKind.CHANNEL
+    category_id = chart.category_id["transfer" if is_channels else "owner_payout"]
+    edit.revise([item.transaction_id], category_id=category_id, other_side_id=None, **bookkeeping.BY_A_PERSON)
 
 
 def _approve(act: Act, item: Any, value: Any) -> None:
@@ -216,6 +223,10 @@ CHOICES: dict[str, dict[str, Choice]] = {
     },
     "unmatched_payout": _LINK,
     "provisional_link": {"confirm": Choice(_("The link is right"), _confirm_links), **_LINK},
+    "deposit_was_a_payout": {
+        **_dismissal(_("It is the same money")),
+        "other": Choice(_("It is other money"), _other_money),
+    },
     "link_outdated": {
         "relink": Choice(_("Link it afresh"), lambda edit, item, value: stays.link(edit, item.transaction_id, {})),
         **_dismissal(_("Leave as it is")),

@@ -50,7 +50,7 @@ def month_sums(
 
 def reconciled_months(property_ids: Collection[int], first: dt.date, last: dt.date) -> list[Cell]:
     """Each month that was compared with a file, and how that stands now."""
-    rows = list(ReconciledMonth.objects.filter(property__in=property_ids, month__range=(first, last)).order_by("pk"))
+    rows = list(ReconciledMonth.objects.filter(property__among=property_ids, month__range=(first, last)).order_by("pk"))
     sums = month_sums({row.property_id for row in rows}, first, last) if rows else {}
 
     def standing(row: ReconciledMonth) -> Standing:

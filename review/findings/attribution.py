@@ -13,8 +13,9 @@ from ledger.choices import CategoryKind, Confidence
 from ledger.entries import Chart, Entry
 from ledger.money import CENT
 from ledger.rows import NEW
+from reservations.amounts import PAYOUT_WINDOW
 from reservations.choices import LinkMethod
-from reservations.linking import PAYOUT_WINDOW, Linker
+from reservations.linking import Linker
 from reservations.mentions import Mentions
 from reservations.rows import LinkRow, Stay, StayBook
 

@@ -14,7 +14,7 @@ from reservations.mentions import Mentions
 from reservations.payments import paid_by_stay
 from reservations.position import Position
 from reservations.rows import LinkRow, Stay, StayBook, stay_facts
-from reservations.settle import _first_day_with_lines
+from reservations.settle import first_day_with_lines
 from review.findings.attribution import likeliest_links
 from review.findings.stake import excused
 
@@ -27,7 +27,7 @@ def id_list(ids: Iterable[int]) -> str:
 class StayMoney:
     def __init__(self, entries: list[Entry], chart: Chart, book: StayBook, today: dt.date) -> None:
         self.entries, self.chart, self.book = entries, chart, book
-        self.lines_from = _first_day_with_lines(entries, chart)
+        self.lines_from = first_day_with_lines(entries, chart)
         self.start = max(self.lines_from, chart.start_date or self.lines_from)
         self.live = [stay for stay in book.stays if stay.is_live and not stay.duplicate_of_id]
         self.counted = [stay for stay in self.live if stay.check_out >= self.start]

@@ -26,7 +26,7 @@ _COLUMNS_SHOWN = 60
 
 @page("files/")
 def files(desk: Desk) -> HttpResponse:
-    uploads = desk.scope.of(Upload).filter(property__in=desk.properties).select_related("batch")
+    uploads = desk.scope.of(Upload).filter(property__among=desk.properties).select_related("batch")
     shown = desk.page_of(uploads.order_by("-pk"))
     acts = [upload.batch.act for upload in shown if upload.batch]
     undone = set(Batch.objects.filter(undoes__in=acts).values_list("undoes", flat=True))

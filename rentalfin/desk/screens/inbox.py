@@ -24,7 +24,7 @@ from rentalfin.reports import formats
 from rentalfin.reports.base import consistent
 from rentalfin.reports.evidence import readable
 from rentalfin.reports.freshness import report_day
-from reservations.linking import PAYOUT_WINDOW
+from reservations.amounts import PAYOUT_WINDOW
 from reservations.models import Reservation, StayLink
 from reservations.receivables import Receivable, receivables
 from review.kinds import KINDS, describe
@@ -199,6 +199,8 @@ def inbox(desk: Desk) -> HttpResponse:
             choices=decisions.choices_for(lead.kind),
             elsewhere=_elsewhere(desk, lead),
         )
+        if lead.kind == "provisional_link" and group["count"] > 1:  # the other answers are each about one credit
+            group.update(stays=[], elsewhere=[], buttons=[b for b in group["buttons"] if b.choice == "confirm"])
     options = format_html_join("", '<option value="{}">{}</option>', desk.categories.items())
     return desk.render(
         "inbox", _("Review queue"), kinds=kinds, page=shown, dismissed=dismissed, category_options=options

@@ -238,3 +238,11 @@ def test_guests_contact_details_are_never_stored(pms):
     stored = str(everything_stored())
     assert not re.search(r"example\.com|-8888|789-09|123-4567|345 678|71988887777", stored)
     assert "R$ 1.250,00 total: 50% em 2026-02-10 e 50% em 10.03.2026. zap [contact], CPF [contact]" in stored
+
+
+def test_a_refund_reopens_no_stay_on_a_day_before_the_first_sync(pms):
+    pms.stay(check_in="2026-02-05", check_out="2026-02-08", paid=1000)
+    pms.credit("2026-02-10", 1000)
+    pms.debit("2026-02-12", 100, "Reembolso ao hóspede reserva CA001")
+    pms.sync()
+    assert [report("balance", "--as-of", day)["projected"] for day in ("2026-02-28", "2026-03-01")] == ["900.00"] * 2
