@@ -23,9 +23,14 @@ _BORROWED_COMMANDS = {
 }
 
 
-def main() -> None:
+def prepare_process() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "rentalfin.settings"
-    gc.set_threshold(100_000)  # plans make many small tuples and no cycles, which the collector need not keep scanning
+    # Plans and reports make many small tuples and no cycles, which the collector need not keep scanning.
+    gc.set_threshold(100_000)
+
+
+def main() -> None:
+    prepare_process()
     try:
         _run(sys.argv)
     except KeyboardInterrupt:

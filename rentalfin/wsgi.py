@@ -1,7 +1,6 @@
-import os
-
 from django.core.wsgi import get_wsgi_application
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rentalfin.settings")
+from rentalfin.cli import prepare_process
 
+prepare_process()
 application = get_wsgi_application()
