@@ -30,7 +30,7 @@ class Figures(BaseModel):
     security_deposits: Money = Field(default=ZERO, description="Owed back to guests, and in none of the balances.")
     in_doubt: Money = Field(default=ZERO, description="How far the items now open for review could move the balances.")
     open_items: int = 0
-    confirmed_complete: bool = Field(default=True, description="False when a source reports no guest payments.")
+    confirmed_complete: bool = Field(default=True, description="False when guests' payments cannot be read.")
 
 
 class AccountBalance(BaseModel):
@@ -88,6 +88,11 @@ _IN_DOUBT = """
         GROUP BY property_id, coalesce(transaction_id, -id)
     ) subjects GROUP BY 1
 """
+# Dismissing the item does not bring a co-owned listing's stays into the books.
+_STAYS_UNREAD = """
+    SELECT property_id FROM review_reviewitem WHERE property_id = ANY(%(ids)s::bigint[])
+        AND kind = 'held_record' AND status <> 'gone' AND evidence ->> 'problem' = 'shared_listing'
+"""
 
 
 @consistent
@@ -125,6 +130,9 @@ def balance(
     asked = {"ids": ids_of(properties), "kinds": list(QUEUE_KINDS), "moving": moving}
     for property_id, count, amount in fetch(_IN_DOUBT, asked):
         figures[property_id].open_items, figures[property_id].in_doubt = count, amount
+
+    for (property_id,) in fetch(_STAYS_UNREAD, asked):
+        figures[property_id].confirmed_complete = False
 
     totals = _totals(list(figures.values()))
     single = totals[0] if len(totals) == 1 else None

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -48,7 +48,7 @@ def own_forecasts(properties: list[Property], day: dt.date, *, keep: bool) -> li
             found[pk] = _as_json().validate_json(content)
     fresh = dict(_work_out([property for property in properties if property.pk not in found], day))
     if fresh and keep:
-        transaction.on_commit(partial(_store, fresh, keys))
+        transaction.on_commit(lambda: _store(fresh, keys), robust=True)  # a full disk must not hide the forecast
     return [found.get(property.pk) or fresh[property.pk] for property in properties]
 
 

@@ -176,6 +176,8 @@ def test_a_co_owner_is_not_promised_the_whole_net_and_a_former_owner_takes_nothi
     assert (balances()[0], balances()[2]) == (200, projected)
     told = [item.text() for item in ReviewItem.objects.filter(kind="held_record")]
     assert ["another owner" in text for text in told] == [True] * (projected == 200)
+    ReviewItem.objects.update(status="dismissed")
+    assert report("balance")["confirmed_complete"] == (projected != 200)
 
 
 def test_a_settlement_of_the_owners_debt_is_not_taken_for_a_payout(manager):
