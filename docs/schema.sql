@@ -3187,6 +3187,8 @@ ALTER TABLE "ledger_historicalecho" ADD CONSTRAINT "ledger_historicalecho_histor
 
 CREATE INDEX "ledger_historicalecho_id_c5bf57a1" ON "ledger_historicalecho" ("id");
 
+CREATE INDEX "ledger_historicalecho_transaction_id_051b96d5" ON "ledger_historicalecho" ("transaction_id");
+
 CREATE INDEX "ledger_hist_history_e6e30a_brin" ON "ledger_historicalecho" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
 ALTER TABLE "ledger_echo" ADD CONSTRAINT "ledger_echo_source_id_80a63a04_fk_ledger_source_id" FOREIGN KEY ("source_id") REFERENCES "ledger_source" ("id") DEFERRABLE INITIALLY DEFERRED;
@@ -3214,6 +3216,8 @@ ALTER TABLE "ledger_document" ADD CONSTRAINT "ledger_document_property_id_563967
 ALTER TABLE "ledger_historicalreceipt" ADD CONSTRAINT "ledger_historicalrec_history_user_id_3c5a6db2_fk_auth_user" FOREIGN KEY ("history_user_id") REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED;
 
 CREATE INDEX "ledger_historicalreceipt_id_87b1eb3d" ON "ledger_historicalreceipt" ("id");
+
+CREATE INDEX "ledger_historicalreceipt_transaction_id_28422828" ON "ledger_historicalreceipt" ("transaction_id");
 
 CREATE INDEX "ledger_hist_history_f64c87_brin" ON "ledger_historicalreceipt" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
@@ -3267,6 +3271,8 @@ ALTER TABLE "reservations_historicalalias" ADD CONSTRAINT "reservations_histori_
 
 CREATE INDEX "reservations_historicalalias_id_6e3f8968" ON "reservations_historicalalias" ("id");
 
+CREATE INDEX "reservations_historicalalias_reservation_id_2b21785e" ON "reservations_historicalalias" ("reservation_id");
+
 CREATE INDEX "reservation_history_5fb0cc_brin" ON "reservations_historicalalias" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
 ALTER TABLE "reservations_alias" ADD CONSTRAINT "reservations_alias_reservation_id_b92efc70_fk_reservati" FOREIGN KEY ("reservation_id") REFERENCES "reservations_reservation" ("id") DEFERRABLE INITIALLY DEFERRED;
@@ -3277,6 +3283,8 @@ ALTER TABLE "reservations_historicalinstallment" ADD CONSTRAINT "reservations_hi
 
 CREATE INDEX "reservations_historicalinstallment_id_7722b384" ON "reservations_historicalinstallment" ("id");
 
+CREATE INDEX "reservations_historicalinstallment_reservation_id_c4740d83" ON "reservations_historicalinstallment" ("reservation_id");
+
 CREATE INDEX "reservation_history_1ea41f_brin" ON "reservations_historicalinstallment" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
 ALTER TABLE "reservations_installment" ADD CONSTRAINT "reservations_install_reservation_id_54fad309_fk_reservati" FOREIGN KEY ("reservation_id") REFERENCES "reservations_reservation" ("id") DEFERRABLE INITIALLY DEFERRED;
@@ -3284,6 +3292,8 @@ ALTER TABLE "reservations_installment" ADD CONSTRAINT "reservations_install_rese
 ALTER TABLE "reservations_historicalguestpayment" ADD CONSTRAINT "reservations_histori_history_user_id_4898b975_fk_auth_user" FOREIGN KEY ("history_user_id") REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED;
 
 CREATE INDEX "reservations_historicalguestpayment_id_86adce61" ON "reservations_historicalguestpayment" ("id");
+
+CREATE INDEX "reservations_historicalguestpayment_reservation_id_aa2f2b5c" ON "reservations_historicalguestpayment" ("reservation_id");
 
 CREATE INDEX "reservation_history_75faec_brin" ON "reservations_historicalguestpayment" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
@@ -3294,6 +3304,10 @@ CREATE INDEX "reservations_guestpayment_reservation_id_ded3aed6" ON "reservation
 ALTER TABLE "reservations_historicalstaylink" ADD CONSTRAINT "reservations_histori_history_user_id_4761debf_fk_auth_user" FOREIGN KEY ("history_user_id") REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED;
 
 CREATE INDEX "reservations_historicalstaylink_id_f1ee1ff9" ON "reservations_historicalstaylink" ("id");
+
+CREATE INDEX "reservations_historicalstaylink_reservation_id_a08aed17" ON "reservations_historicalstaylink" ("reservation_id");
+
+CREATE INDEX "reservations_historicalstaylink_transaction_id_175e9d13" ON "reservations_historicalstaylink" ("transaction_id");
 
 CREATE INDEX "reservation_history_e2c996_brin" ON "reservations_historicalstaylink" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
@@ -3314,6 +3328,10 @@ CREATE INDEX "model_call_by_time" ON "reservations_modelcall" ("workspace_id", "
 ALTER TABLE "review_historicalreviewitem" ADD CONSTRAINT "review_historicalrev_history_user_id_21fea909_fk_auth_user" FOREIGN KEY ("history_user_id") REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED;
 
 CREATE INDEX "review_historicalreviewitem_id_c5e7cbcc" ON "review_historicalreviewitem" ("id");
+
+CREATE INDEX "review_historicalreviewitem_transaction_id_1d057a75" ON "review_historicalreviewitem" ("transaction_id");
+
+CREATE INDEX "review_historicalreviewitem_reservation_id_cfb0dc60" ON "review_historicalreviewitem" ("reservation_id");
 
 CREATE INDEX "review_hist_history_52d325_brin" ON "review_historicalreviewitem" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
@@ -3360,6 +3378,8 @@ CREATE INDEX "review_matchdecision_property_id_bd560457" ON "review_matchdecisio
 ALTER TABLE "review_historicaldraft" ADD CONSTRAINT "review_historicaldraft_history_user_id_64366021_fk_auth_user_id" FOREIGN KEY ("history_user_id") REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED;
 
 CREATE INDEX "review_historicaldraft_id_36d58437" ON "review_historicaldraft" ("id");
+
+CREATE INDEX "review_historicaldraft_transaction_id_392f9590" ON "review_historicaldraft" ("transaction_id");
 
 CREATE INDEX "review_hist_history_4b475c_brin" ON "review_historicaldraft" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 
@@ -3544,6 +3564,8 @@ CREATE INDEX "rentalfin_taxmapping_workspace_id_4ba7e20d" ON "rentalfin_taxmappi
 ALTER TABLE "rentalfin_historicalstaytaxfacts" ADD CONSTRAINT "rentalfin_historical_history_user_id_6acebe37_fk_auth_user" FOREIGN KEY ("history_user_id") REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED;
 
 CREATE INDEX "rentalfin_historicalstaytaxfacts_id_7460ddf9" ON "rentalfin_historicalstaytaxfacts" ("id");
+
+CREATE INDEX "rentalfin_historicalstaytaxfacts_reservation_id_565b0330" ON "rentalfin_historicalstaytaxfacts" ("reservation_id");
 
 CREATE INDEX "rentalfin_h_history_36eddb_brin" ON "rentalfin_historicalstaytaxfacts" USING brin ("history_batch_id") WITH (autosummarize = on, pages_per_range = 16);
 

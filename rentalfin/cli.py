@@ -42,6 +42,7 @@ def main() -> None:
         if "--traceback" in sys.argv:
             raise
         sys.exit(_plain_message(error))
+    gc.freeze()  # or Python would spend a tenth of a short command collecting what it is about to give back
 
 
 def _run(argv: list[str]) -> None:

@@ -57,7 +57,7 @@ class History(HistoricalRecords):  # type: ignore[misc]
     def copy_fields(self, model: type[models.Model]) -> dict[str, Any]:
         fields: dict[str, Any] = super().copy_fields(model)
         for name, field in fields.items():
-            field.db_index = name == "id"  # history is read by record
+            field.db_index = name in ("id", "reservation", "transaction")  # read by record, or by what it is part of
         return fields
 
     def get_extra_fields(self, model: type[models.Model], fields: dict[str, Any]) -> dict[str, Any]:

@@ -14,8 +14,10 @@ class Among(models.Lookup[Any]):
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, parameters = self.process_lhs(compiler, connection)
-        ids = id_array(getattr(each, "pk", each) for each in self.rhs)
-        return f"{column} = ANY(%s::bigint[])", (*parameters, ids)
+        ids: list[Any] = [getattr(each, "pk", each) for each in self.rhs]
+        if len(ids) == 1:  # only then does the planner know that an index on it gives the rows in order
+            return f"{column} = %s", (*parameters, *ids)
+        return f"{column} = ANY(%s::bigint[])", (*parameters, id_array(ids))
 
 
 def id_array(ids: Iterable[int]) -> str:
