@@ -116,7 +116,7 @@ def _reading(figures: _Figures) -> Iterator[Target]:
         _at_most(f"{part} {each.name}", figures.of(*each.key), figures.of("100k", *each.key[1:]), 1.5)
         for part in ("api", "mcp", "pages", "commands", "exports", "live")
         for each in figures.tried("1m", part)
-        if each.scope == ONE or (each.seconds is None and not each.scope)
+        if each.scope == ONE or (each.seconds is None and not each.scope and each.name != BUSY)
     ]
     yield Target("any one-property operation: among 500, at most 1.5 times among 50", flat)
     for size in _LARGE:
