@@ -9,6 +9,7 @@ from ledger.bulk import fetch, ids_of
 from ledger.models import Property
 
 # These read the rows of one `account`, as a LATERAL subquery. Category zero is none.
+# Where a caller adds OFFSET 0, it keeps the planner from scanning every account's rows instead.
 _LESS_THE_REST_OF_THE_MONTH = """
     SELECT date_trunc('month', date::timestamp)::date, coalesce(category_id, 0), -amount FROM ledger_posting
     WHERE account_id = account.id

@@ -34,6 +34,11 @@ def words(folded: str) -> list[str]:
     return _WORD.findall(folded)
 
 
+def is_id(text: str) -> bool:
+    """Whether it can be looked up as a record's id."""
+    return text.isascii() and text.isdecimal() and len(text) < 19
+
+
 def without_contacts(text: str) -> str:
     """With e-mail addresses, phone numbers and CPFs taken out. Dates and sums stay."""
 

@@ -76,7 +76,7 @@ def receivables(properties: list[Property], day: dt.date) -> list[Receivable]:
     candidates = list(
         as_of(Reservation.objects.filter(pk__in=unsettled), day)
         .filter(owed__gt=0)
-        .values_list(*Receivable._fields[:-3], "owed")
+        .values_list("pk", "property", "code", "guest_name", "check_in", "check_out", "payments_reported", "owed")
     )
     position = positions(((row[0], row[-1]) for row in candidates), day)
     return [

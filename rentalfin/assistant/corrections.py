@@ -99,7 +99,7 @@ def by_model(turn: Turn) -> Outcome:
     )
     if property := turn.property_in(said):
         found = found.filter(property=property)
-    worded = containing(found, words, "description")
+    worded = containing(found, words)
     # People seldom use the statement's own words, and an amount alone is a short list to choose from.
     return _among(turn, found if amount and not worded.exists() else worded, change)
 

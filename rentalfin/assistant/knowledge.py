@@ -8,10 +8,11 @@ from operator import add, or_
 from typing import NamedTuple
 
 from django.contrib.postgres.search import SearchQuery, SearchRank, SearchVector
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, Q, Value
 from django.utils.translation import gettext as _
 
+from ledger.bulk import fetch
 from ledger.errors import RentalfinError, refuse_unless
 from ledger.files.delimited import decode
 from ledger.files.limits import MAX_PDF_PAGES
@@ -99,13 +100,11 @@ def save_knowledge(knowledge: Knowledge) -> None:
 
 def _telling_words(query: str) -> list[str]:
     """Without what either language takes for a stop word, which the other would match everywhere."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT word FROM unnest(%s::text[]) word "
-            "WHERE to_tsvector('portuguese', word) <> '' AND to_tsvector('english', word) <> ''",
-            [words(query.casefold())[:_MAX_WORDS]],
-        )
-        return [word for (word,) in cursor.fetchall()]
+    sql = """
+        SELECT word FROM unnest(%s::text[]) word
+        WHERE to_tsvector('portuguese', word) <> '' AND to_tsvector('english', word) <> ''
+    """
+    return [word for (word,) in fetch(sql, [words(query.casefold())[:_MAX_WORDS]])]
 
 
 def search(scope: Scope, query: str) -> list[Found]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from ledger.money import CENT, MAX_AMOUNT
 from ledger.months import YEARS
-from ledger.text import fold, words
+from ledger.text import fold, is_id, words
 
 _Thing = TypeVar("_Thing")
 
@@ -90,7 +90,7 @@ def is_in_another_currency(text: str, currency: str) -> bool:
 
 def as_id(text: str) -> int:
     """0, which no record has, for anything but a number."""
-    return int(text) if text.isdecimal() and len(text) < 19 else 0
+    return int(text) if is_id(text) else 0
 
 
 def only_amount(text: str) -> Decimal | None:

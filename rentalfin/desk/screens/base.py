@@ -21,7 +21,7 @@ from ledger.errors import RentalfinError
 from ledger.models import Category, Property, Workspace
 from ledger.models.base import Scoped
 from ledger.scope import Scope, user_scope
-from ledger.text import fold
+from ledger.text import fold, is_id
 
 ROWS_ON_A_PAGE = 50
 _Model = TypeVar("_Model", bound=Scoped)
@@ -108,7 +108,7 @@ class Desk:
         return {category.slug: category for category in self.categories.values()}
 
     def get(self, model: type[_Model], pk: object) -> _Model:
-        if not (str(pk).isascii() and str(pk).isdecimal() and len(str(pk)) < 19):
+        if not is_id(str(pk)):
             raise Http404
         return get_object_or_404(self.scope.of(model), pk=pk)
 

@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 from ledger.acts import Act
 from ledger.errors import RentalfinError
 from ledger.locks import Lock, lock_until_commit
+from ledger.text import is_id
 from rentalfin.desk.screens.base import Desk, url
 
 Fields = Mapping[str, forms.Field]
@@ -108,7 +109,7 @@ def choose_property(desk: Desk, title: object) -> HttpResponse | None:
 
 def ids_in(text: str) -> list[int]:
     """Of "12,40". What cannot be an id is left out."""
-    return [int(pk) for pk in text.split(",") if pk.isascii() and pk.isdecimal() and len(pk) < 19]
+    return [int(pk) for pk in text.split(",") if is_id(pk)]
 
 
 def items_done(desk: Desk, act: Act, count: int) -> HttpResponse:

@@ -30,4 +30,5 @@ def test_a_due_schedule_syncs_every_property_in_the_worker(manage):
         manage("shell", "-c", f"from {scheduler.__module__} import scheduler; scheduler()")
         manage.start("qcluster")
         wait_until(lambda: count(manage, "ledger_transaction") == 2)
+        wait_until(lambda: count(manage, "rentalfin_keptoutlook") == 2)
     assert count(manage, "django_q_schedule WHERE next_run > now()") == 1
